@@ -1,0 +1,73 @@
+"""The error codes, and the one exception that carries them."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import Any, Self
+
+
+class ErrorCode(StrEnum):
+    """A stable name for a cause of failure."""
+
+    meaning: str
+
+    def __new__(cls, code: str, meaning: str = "") -> Self:
+        member = str.__new__(cls, code)
+        member._value_ = code
+        member.meaning = meaning
+        return member
+
+    UNAUTHORIZED = "unauthorized", "The token is wrong."
+    UNSUPPORTED_PROTOCOL = "unsupported_protocol", "The client speaks another protocol version."
+    REDIRECT = "redirect", "Another sidecar owns the world. Connect to the error's `url`."
+    BUSY = "busy", "The sidecar has too many connections, or is stopping."
+    MALFORMED = "malformed", "The message is not msgpack, or not a request."
+    TOO_LARGE = "too_large", "The message is over a size limit."
+    UNKNOWN_OPERATION = "unknown_operation", "No operation has this name."
+    INVALID_ARGUMENT = "invalid_argument", "An argument is missing, mistyped or out of range."
+    NOT_FOUND = "not_found", "The memory or slot does not exist."
+    ID_CONFLICT = "id_conflict", "The character already has other content under this id."
+    TOO_MANY_PINNED = "too_many_pinned", "Pinned memories would exceed the memory limit."
+    WRONG_CLOCK = "wrong_clock", "The call does not suit the clock that the world runs on."
+    STALE_EPOCH = "stale_epoch", "Another client replaced the world after this write was made."
+    INVALID_IMPORT = "invalid_import", "A file or export cannot be read. Nothing was imported."
+    STORAGE_FAILED = "storage_failed", "The disk is full, read-only or failing."
+    DAMAGED = "damaged", "A stored world or slot is damaged. The file is kept."
+    NEWER_FORMAT = "newer_format", "A later Folkmind stored this. The file is kept."
+    FOLDER_IN_USE = "folder_in_use", "Another sidecar is using the data folder."
+    INTERNAL = "internal", "A fault in Folkmind. The sidecar's log has the details."
+    UNAVAILABLE = "unavailable", "Client: no sidecar answers."
+    TIMEOUT = "timeout", "Client: a read missed its deadline."
+    OUTCOME_UNKNOWN = "outcome_unknown", "Client: a write missed its deadline. It may still apply."
+    QUEUE_FULL = "queue_full", "Addon: too many writes are waiting for the sidecar."
+    BLOCKING_UNAVAILABLE = "blocking_unavailable", "Addon: web exports can only use `async`."
+
+
+class FolkmindError(Exception):
+    """A failure with a stable `code` and a message that names the cause.
+
+    `retryable` means that nothing was applied and that the same call may succeed later.
+    """
+
+    def __init__(self, code: str, message: str, *, retryable: bool = False, url: str = "") -> None:
+        super().__init__(code, message)
+        # A plain string, so that a code from a later sidecar passes through.
+        self.code = str(code)
+        self.message = message
+        self.retryable = retryable
+        self.url = url
+
+    def __str__(self) -> str:
+        return f"{self.message} [{self.code}]"
+
+    def to_wire(self) -> dict[str, Any]:
+        fields = {"code": self.code, "message": self.message, "retryable": self.retryable}
+        return fields | {"url": self.url} if self.url else fields
+
+    @classmethod
+    def from_wire(cls, fields: Mapping[str, Any]) -> Self:
+        return cls(
+            fields["code"],
+            fields["message"],
+            retryable=fields["retryable"],
+            url=fields.get("url", ""),
+        )

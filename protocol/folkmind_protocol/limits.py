@@ -1,0 +1,35 @@
+"""Limits that the sidecar enforces and that clients respect."""
+
+MIB = 1024 * 1024
+
+MAX_FRAME_BYTES = MIB
+MAX_REQUEST_BYTES = 8 * MIB
+MAX_BULK_BYTES = 256 * MIB
+MAX_BACKLOG_BYTES = 16 * MIB
+MAX_UNANSWERED_WRITES = 1024
+MAX_CONNECTIONS = 256
+HANDSHAKE_SECONDS = 5
+MAX_NESTING = 32
+MAX_NAME_LENGTH = 256
+MAX_TEXT_LENGTH = 32_768
+MAX_LABELS = 256
+MAX_METADATA_BYTES = 65_536
+MAX_COUNT = 10_000
+MAX_SECONDS = 10**13
+
+DESCRIPTIONS = {
+    "MAX_FRAME_BYTES": "One WebSocket message. Anything larger travels in parts.",
+    "MAX_REQUEST_BYTES": "One request, its parts joined.",
+    "MAX_BULK_BYTES": "One request to a bulk operation.",
+    "MAX_BACKLOG_BYTES": "Unread messages, besides the largest, before a client is dropped.",
+    "MAX_UNANSWERED_WRITES": "Writes that a client may have sent and not had answered.",
+    "MAX_CONNECTIONS": "Connections to one sidecar.",
+    "HANDSHAKE_SECONDS": "Time for a new connection to say hello.",
+    "MAX_NESTING": "Depth of a free-form value, such as `metadata`.",
+    "MAX_NAME_LENGTH": "Characters in a name, id, tag, category or location.",
+    "MAX_TEXT_LENGTH": "Characters in a content, summary or query.",
+    "MAX_LABELS": "Participants, or tags, of one memory.",
+    "MAX_METADATA_BYTES": "One memory's `metadata`, as JSON.",
+    "MAX_COUNT": "Memories in one batch or one reply.",
+    "MAX_SECONDS": "Distance of a time from 0, either way.",
+}

@@ -1,0 +1,83 @@
+"""Relationships"""
+
+from typing_extensions import TypedDict
+
+from folkmind_protocol.memories import Memory
+from folkmind_protocol.operation import Call, Operation, Scope
+from folkmind_protocol.values import Integer, Name
+
+RELATIONSHIP_MIN = 0
+RELATIONSHIP_MAX = 100
+RELATIONSHIP_DEFAULT = 50
+
+
+class Relationship(TypedDict):
+    """The score of a pair, whose names are in sorted order."""
+
+    agent1: str
+    agent2: str
+    score: int
+
+
+class RelationshipHistory(TypedDict):
+    """A pair's score, with the count of all shared memories and the five newest."""
+
+    current_score: int
+    status: str
+    interaction_count: int
+    recent_interactions: list[Memory]
+
+
+class GetRelationshipScore(Operation, scope=Scope.READ, returns=int, fallback=RELATIONSHIP_DEFAULT):
+    """Returns a pair's score, from 0 to 100. It starts at 50 and is the same both ways."""
+
+    agent1: Name
+    agent2: Name
+
+
+class UpdateRelationship(Operation, scope=Scope.WRITE, call=Call.QUEUED):
+    """Moves a pair's score, within 0 and 100. Both remember a move of 5 points or more."""
+
+    agent1: Name
+    agent2: Name
+    change: Integer
+
+
+class RecordRelationshipEvent(Operation, scope=Scope.WRITE, call=Call.QUEUED):
+    """Gives both characters the memory of a change, and leaves their score as it is."""
+
+    agent1: Name
+    agent2: Name
+    change: Integer
+    new_score: Integer
+
+
+class GetRelationshipStatus(Operation, scope=Scope.READ, returns=str):
+    """Names a score.
+
+    From 90 it is "best friend", from 75 "close friend", from 60 "friend", from 45 "acquaintance",
+    from 30 "neutral", from 15 "unfriendly", and below that "hostile".
+    """
+
+    score: Integer
+
+
+class GetRelationshipHistory(
+    Operation,
+    scope=Scope.READ,
+    returns=RelationshipHistory,
+    fallback=RelationshipHistory(
+        current_score=RELATIONSHIP_DEFAULT,
+        status="acquaintance",
+        interaction_count=0,
+        recent_interactions=[],
+    ),
+):
+    """Returns a pair's score and status, and what the first remembers of the second."""
+
+    agent1: Name
+    agent2: Name
+
+
+class ListRelationships(Operation, scope=Scope.READ, returns=list[Relationship]):
+    """Returns every pair whose score has been set, sorted by name."""

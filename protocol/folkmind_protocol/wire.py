@@ -1,0 +1,122 @@
+"""The envelopes around operations, and how messages become WebSocket frames."""
+
+from collections.abc import Iterator
+from enum import IntEnum
+from typing import Annotated, Any
+
+import msgpack
+from pydantic import ConfigDict, Field
+
+from folkmind_protocol import limits
+from folkmind_protocol.errors import ErrorCode, FolkmindError
+from folkmind_protocol.values import Message, Name, Names, Text
+
+HELLO_ID = 0
+PART_BYTES = limits.MAX_FRAME_BYTES // 2
+_Serial = Annotated[int, Field(strict=True, ge=0, lt=2**63)]
+
+
+class Tag(IntEnum):
+    """The first item of each message that is a list."""
+
+    REPLY = 0
+    ERROR = 1
+    EVENT = 2
+    EPOCH = 3
+    PART = 4
+
+
+class Hello(Message):
+    """The first message of a connection."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    protocol: _Serial = Field(description="The protocol version.")
+    token: Text = Field(description="The sidecar's token.")
+    world: Name = Field(default="default", description="The world to open, made if it is new.")
+    client: Name = Field(description="A random id that the client keeps across reconnections.")
+    events: Names = Field(default=[], description="The events to push.")
+
+
+class Subscribe(Message):
+    """The arguments of `subscribe`."""
+
+    events: Names
+
+
+class Request(Message):
+    """A call of an operation."""
+
+    id: _Serial = Field(description="Returned with the answer. 0 is the hello's.")
+    op: Name = Field(description="The operation.")
+    args: dict[Any, Any] = Field(default={}, description="Its arguments, by name.")
+    seq: _Serial = Field(
+        default=0, description="Writes: 1 for the client's first, then counting up."
+    )
+    oldest: _Serial = Field(
+        default=0, description="Writes: the lowest `seq` that still lacks an answer."
+    )
+    epoch: _Serial = Field(
+        default=0, description="Writes: the epoch known when the write was made."
+    )
+
+
+def pack(message: object) -> bytes:
+    packed: bytes = msgpack.packb(message)
+    return packed
+
+
+def unpack(data: bytes) -> Any:
+    try:
+        return msgpack.unpackb(data, strict_map_key=False)
+    except msgpack.StackError:
+        cause = "it is nested too deeply"
+    except msgpack.ExtraData:
+        cause = "more bytes follow the first value"
+    except UnicodeDecodeError:
+        cause = "a string is not UTF-8"
+    except TypeError:
+        cause = "a map has a list or a map as a key"
+    except (ValueError, OverflowError) as error:
+        cause = str(error) or "it has a byte that starts no value"
+    raise FolkmindError(ErrorCode.MALFORMED, f"The message is not valid msgpack: {cause}.")
+
+
+def frames(packed: bytes) -> Iterator[bytes]:
+    """A packed message as it is sent: whole, or in parts if it is too large for one frame."""
+    if len(packed) <= limits.MAX_FRAME_BYTES:
+        yield packed
+        return
+    for start in range(0, len(packed), PART_BYTES):
+        end = start + PART_BYTES
+        yield pack([Tag.PART, packed[start:end], end >= len(packed)])
+
+
+class PartJoiner:
+    """Reads frames back into messages. After the last frame of one, `size` is its size."""
+
+    def __init__(self) -> None:
+        self._parts: list[bytes] = []
+        self._held = 0
+        self.size = 0
+
+    @property
+    def held(self) -> int:
+        """The bytes of the unfinished message so far."""
+        return self._held
+
+    def feed(self, frame: bytes) -> tuple[bool, Any]:
+        """Returns whether a message is complete, and the message."""
+        message = unpack(frame)
+        match message:
+            case [Tag.PART, bytes(part), bool(last)]:
+                self._parts.append(part)
+                self._held += len(part)
+                if not last:
+                    return False, None
+                frame = b"".join(self._parts)
+                self._parts.clear()
+                self._held = 0
+                message = unpack(frame)
+        self.size = len(frame)
+        return True, message

@@ -1,0 +1,1 @@
+"""Long-term memory for the characters of Godot 4 games."""

@@ -1,0 +1,1 @@
+"""The rules of one character's memories: holding, filtering, ranking, consolidating."""

@@ -1,0 +1,144 @@
+"""One character's memories as numbered rows, with columns for filtering and ranking."""
+
+from array import array
+from collections.abc import Iterator
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from folkmind_protocol.memories import Memory, MemoryFilter
+
+Rows: TypeAlias = NDArray[np.intp]
+Mask: TypeAlias = NDArray[np.bool_]
+_Label: TypeAlias = tuple[str, str]
+
+_COLUMNS = ("timestamps", "importances", "held", "active", "pinned")
+_FIRST_CAPACITY = 16
+
+
+class MemoryTable:
+    """Rows are in the order of adding. An edit keeps its row, and forgetting leaves a gap.
+
+    Gaps close when a character is loaded again, so no result may depend on them. The columns are
+    longer than the table; beyond its end, `held` and `active` are false.
+    """
+
+    def __init__(self) -> None:
+        self.rows: list[Memory | None] = []
+        self.row_of: dict[str, int] = {}
+        self.timestamps = np.zeros(_FIRST_CAPACITY, np.float64)
+        self.importances = np.zeros(_FIRST_CAPACITY, np.float64)
+        self.held = np.zeros(_FIRST_CAPACITY, np.bool_)
+        self.active = np.zeros(_FIRST_CAPACITY, np.bool_)
+        self.pinned = np.zeros(_FIRST_CAPACITY, np.bool_)
+        self.active_count = 0
+        self._labelled: dict[_Label, array[int]] = {}
+
+    def __len__(self) -> int:
+        return len(self.row_of)
+
+    def __iter__(self) -> Iterator[Memory]:
+        return (memory for memory in self.rows if memory is not None)
+
+    def get(self, memory_id: str) -> Memory | None:
+        row = self.row_of.get(memory_id)
+        return None if row is None else self.rows[row]
+
+    def at(self, rows: Rows) -> list[Memory]:
+        return [memory for row in rows.tolist() if (memory := self.rows[row]) is not None]
+
+    def append(self, memory: Memory) -> int:
+        row = len(self.rows)
+        if row == len(self.held):
+            for name in _COLUMNS:
+                column = getattr(self, name)
+                setattr(self, name, np.concatenate([column, np.zeros_like(column)]))
+        self.rows.append(None)
+        self.replace(row, memory)
+        return row
+
+    def replace(self, row: int, memory: Memory | None) -> None:
+        """Puts a new version of a memory in its row, or with None forgets it."""
+        old = self.rows[row]
+        self.rows[row] = memory
+        if old is not None:
+            del self.row_of[old.id]
+            self.active_count -= old.active
+        if memory is None:
+            self.held[row] = self.active[row] = self.pinned[row] = False
+        else:
+            self.row_of[memory.id] = row
+            self.active_count += memory.active
+            self.timestamps[row] = memory.timestamp
+            self.importances[row] = memory.importance
+            self.held[row] = True
+            self.active[row] = memory.active
+            self.pinned[row] = memory.pinned
+        self._relabel(row, _labels(old), _labels(memory))
+
+    def is_summary(self, memory_id: str) -> bool:
+        """Whether consolidation made this memory. A summary never outlives its last source."""
+        return ("summary_id", memory_id) in self._labelled
+
+    def labelled(self, field: str, value: str) -> Rows:
+        """The rows with this `category`, `location`, `participant`, `tag` or `summary_id`."""
+        return np.array(self._labelled.get((field, value), ()), dtype=np.intp)
+
+    def select(self, conditions: MemoryFilter, *, consolidated_by_default: bool = False) -> Rows:
+        """The rows that pass a filter, in order."""
+        pool = self._pool(conditions, consolidated_by_default)
+        return self._passing(np.flatnonzero(pool), conditions)
+
+    def narrow(self, rows: Rows, conditions: MemoryFilter) -> Rows:
+        """Those of a search's candidates that pass a filter."""
+        return self._passing(rows[self._pool(conditions, True)[rows]], conditions)
+
+    def _pool(self, conditions: MemoryFilter, consolidated_by_default: bool) -> Mask:
+        everything = conditions.include_consolidated
+        if everything is None:
+            everything = consolidated_by_default or conditions.summary_id is not None
+        return self.held if everything else self.active
+
+    def _passing(self, rows: Rows, conditions: MemoryFilter) -> Rows:
+        if conditions.min_importance is not None:
+            rows = rows[self.importances[rows] >= conditions.min_importance]
+        if conditions.after_timestamp is not None:
+            rows = rows[self.timestamps[rows] > conditions.after_timestamp]
+        if conditions.before_timestamp is not None:
+            rows = rows[self.timestamps[rows] < conditions.before_timestamp]
+        for field, value in (
+            ("category", conditions.category),
+            ("location", conditions.location),
+            ("participant", conditions.participant),
+            ("summary_id", conditions.summary_id),
+            *(("tag", tag) for tag in conditions.tags or ()),
+        ):
+            if value is not None:
+                wanted = np.zeros(len(self.rows), np.bool_)
+                wanted[self.labelled(field, value)] = True
+                rows = rows[wanted[rows]]
+        return rows
+
+    def _relabel(self, row: int, old: set[_Label], new: set[_Label]) -> None:
+        for label in old - new:
+            self._labelled[label].remove(row)
+            if not self._labelled[label]:
+                del self._labelled[label]
+        for label in new - old:
+            if label not in self._labelled:
+                self._labelled[label] = array("i")
+            self._labelled[label].append(row)
+
+
+def _labels(memory: Memory | None) -> set[_Label]:
+    if memory is None:
+        return set()
+    labels = {("category", memory.category), ("location", memory.location)}
+    for name in memory.participants:
+        labels.add(("participant", name))
+    for tag in memory.tags:
+        labels.add(("tag", tag))
+    if memory.summary_id:
+        labels.add(("summary_id", memory.summary_id))
+    return labels

@@ -1,0 +1,1 @@
+"""One world's state, clock and change sets. It composes the rules."""

@@ -1,0 +1,108 @@
+"""Sentence vectors of one character's memories, for searching by meaning.
+
+A vector is kept as one signed byte a dimension, scaled to use the whole range. Only its
+direction matters, so the scale is not kept.
+"""
+
+import base64
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from folkmind.memory.table import Rows
+from folkmind_protocol.memories import Memory
+
+Vector: TypeAlias = NDArray[np.int8]
+
+# Models read a few hundred tokens at most, and tokenising the rest would be wasted.
+_EMBEDDED_CHARACTERS = 2048
+# Rows are widened to floats in blocks that stay in the processor's cache.
+_BLOCK = 256
+
+
+def embedded_text(memory: Memory) -> str:
+    """The text that a memory's vector stands for. When it changes, the vector is out of date."""
+    text = f"{memory.summary}\n{memory.content}" if memory.summary else memory.content
+    return text[:_EMBEDDED_CHARACTERS]
+
+
+def compact(embedding: NDArray[np.float32]) -> Vector:
+    """One row of a model's output, in the form that is kept and searched with."""
+    peak = float(np.abs(embedding).max())
+    vector: Vector = np.rint(embedding * (127 / peak if peak else 0)).astype(np.int8)
+    return vector
+
+
+def to_text(vector: Vector) -> str:
+    return base64.b64encode(vector.tobytes()).decode("ascii")
+
+
+def from_text(text: str) -> Vector:
+    """Raises ValueError if the text is not what `to_text` gives."""
+    return np.frombuffer(base64.b64decode(text, validate=True), np.int8)
+
+
+class Vectors:
+    """The vectors of a table's rows, all from one model. Any row may be without one."""
+
+    def __init__(self) -> None:
+        self._matrix = np.zeros((0, 0), np.int8)
+        self._lengths = np.zeros(0, np.float64)
+        self._present = np.zeros(0, np.bool_)
+        self._end = 0
+
+    def __contains__(self, row: int) -> bool:
+        return row < self._end and bool(self._present[row])
+
+    def put(self, row: int, vector: Vector) -> None:
+        """Raises ValueError if the vector's size differs from that of the earlier ones."""
+        if self._end and len(vector) != self._matrix.shape[1]:
+            raise ValueError(
+                f"the vector has {len(vector)} dimensions and the others {self._matrix.shape[1]}"
+            )
+        if row >= len(self._present):
+            self._grow(row + 16 + row // 4, len(vector))
+        self._matrix[row] = vector
+        self._lengths[row] = _length(vector)
+        self._present[row] = True
+        self._end = max(self._end, row + 1)
+
+    def drop(self, row: int) -> None:
+        """To be called when a row is forgotten, or its `embedded_text` changes."""
+        if row < self._end:
+            self._matrix[row] = 0
+            self._present[row] = False
+
+    def similarities(self, query: Vector) -> tuple[Rows, NDArray[np.float64]]:
+        """The rows that have a vector, and the cosine of each with the query."""
+        # Up to 1,040 dimensions these sums of whole numbers are exact in 32-bit floats, so the
+        # result does not depend on the order in which the processor adds them.
+        exact = np.float32 if len(query) <= 1040 else np.float64
+        widened = query.astype(exact)
+        products = np.empty(self._end, np.float64)
+        for start in range(0, self._end, _BLOCK):
+            block = slice(start, min(start + _BLOCK, self._end))
+            products[block] = self._matrix[block].astype(exact) @ widened
+        rows = np.flatnonzero(self._present[: self._end])
+        return rows, products[rows] / (self._lengths[rows] * _length(query))
+
+    def _grow(self, capacity: int, dimensions: int) -> None:
+        matrix = np.zeros((capacity, dimensions), np.int8)
+        if self._end:
+            matrix[: self._end] = self._matrix[: self._end]
+        self._matrix = matrix
+        self._lengths = np.pad(self._lengths, (0, capacity - len(self._lengths)))
+        self._present = np.pad(self._present, (0, capacity - len(self._present)))
+
+
+class Meaning(NamedTuple):
+    """What a search by meaning needs: the character's vectors, and the query's."""
+
+    vectors: Vectors
+    query: Vector
+
+
+def _length(vector: Vector) -> float:
+    widened = vector.astype(np.float64)
+    return float(np.sqrt(widened @ widened)) or 1.0

@@ -5,7 +5,7 @@ direction matters, so the scale is not kept.
 """
 
 import base64
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -78,7 +78,7 @@ class Vectors:
         """The rows that have a vector, and the cosine of each with the query."""
         # Up to 1,040 dimensions these sums of whole numbers are exact in 32-bit floats, so the
         # result does not depend on the order in which the processor adds them.
-        exact = np.float32 if len(query) <= 1040 else np.float64
+        exact: type[np.floating[Any]] = np.float32 if len(query) <= 1040 else np.float64
         widened = query.astype(exact)
         products = np.empty(self._end, np.float64)
         for start in range(0, self._end, _BLOCK):

@@ -1,0 +1,159 @@
+"""Turns texts into sentence vectors with an ONNX model. Every call here blocks."""
+
+import hashlib
+import json
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+# In order of preference: the quantised model is a quarter of the size, and faster.
+_MODEL_FILES = (
+    "onnx/model_quantized.onnx",
+    "model_quantized.onnx",
+    "onnx/model.onnx",
+    "model.onnx",
+)
+_TOKENIZER_FILE = "tokenizer.json"
+_POOLING_FILE = "1_Pooling/config.json"
+_MAX_TOKENS = 256
+_MAX_CHARACTERS = 2048
+
+
+class ModelUnavailableError(Exception):
+    """The model cannot be loaded. The message gives the cause and the cure."""
+
+
+class Embedder:
+    """A sentence model, from a local folder or else by its name on the Hugging Face hub.
+
+    Only a model that is not in the hub's cache yet causes network traffic.
+    """
+
+    identity: str
+    """Changes when the model's files do. Vectors of different identities are not comparable."""
+
+    def __init__(self, model: str) -> None:
+        try:
+            self._load(_folder_of(model))
+        except ImportError as error:
+            raise ModelUnavailableError(
+                f"searching by meaning needs the package {error.name}; "
+                'install it with: pip install "folkmind[semantic]"'
+            ) from error
+        # The three libraries share no base class for errors, and tokenizers raises bare ones.
+        except Exception as error:
+            reason = " ".join(str(error).split()) or type(error).__name__
+            raise ModelUnavailableError(
+                f"cannot load the embedding model {model!r}: {reason} (give a hub name or a "
+                f"folder that has {_TOKENIZER_FILE} and model.onnx or onnx/model.onnx)"
+            ) from error
+
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """One unit vector a text."""
+        # A quantised model scales its activations by the whole batch, which would make a vector
+        # depend on its companions. On one thread, batches are no faster anyway.
+        vectors = [self._embed_one(text) for text in texts]
+        return np.array(vectors, np.float32).reshape(len(texts), self._dimensions)
+
+    def _load(self, folder: Path) -> None:
+        # Only this variable, read when onnxruntime starts, stops all of its telemetry.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        import onnxruntime
+        import tokenizers
+
+        weights = _weights_in(folder)
+        vocabulary = folder / _TOKENIZER_FILE
+        self._pools_first_token = _pools_first_token(folder)
+        self.identity = _digest([weights, vocabulary], f"first={self._pools_first_token}")
+        tokenizer = tokenizers.Tokenizer.from_file(vocabulary)
+        tokenizer.padding = None
+        tokenizer.truncation = tokenizers.Truncation(_MAX_TOKENS)
+        self._tokenizer = tokenizer.compile()
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(
+            str(weights), options, providers=["CPUExecutionProvider"]
+        )
+        self._inputs = [model_input.name for model_input in self._session.get_inputs()]
+        outputs = [output.name for output in self._session.get_outputs()]
+        self._output = "sentence_embedding" if "sentence_embedding" in outputs else outputs[0]
+        self._dimensions = len(self._embed_one("A model that cannot run fails here, not later."))
+
+    def _embed_one(self, text: str) -> NDArray[np.float32]:
+        ids = np.array([self._tokenizer.encode(text[:_MAX_CHARACTERS]).ids], np.int64)
+        offered = {
+            "input_ids": ids,
+            "attention_mask": np.ones_like(ids),
+            "token_type_ids": np.zeros_like(ids),
+        }
+        output = self._session.run([self._output], {name: offered[name] for name in self._inputs})
+        vector = output[0][0]
+        if vector.ndim == 2:
+            vector = vector[0] if self._pools_first_token else vector.mean(axis=0)
+        unit: NDArray[np.float32] = vector / (np.linalg.norm(vector) or 1.0)
+        return unit
+
+
+def _folder_of(model: str) -> Path:
+    folder = Path(model).expanduser()
+    if folder.is_dir():
+        return folder
+    if folder.is_absolute() or model.startswith(".") or "\\" in model or model.count("/") > 1:
+        raise FileNotFoundError("there is no such folder")
+    return _from_hub(model)
+
+
+def _from_hub(name: str) -> Path:
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub.errors import EntryNotFoundError
+
+    def cached(file: str) -> str | None:
+        path = try_to_load_from_cache(name, file)
+        return path if isinstance(path, str) else None
+
+    def download(file: str) -> str | None:
+        try:
+            return hf_hub_download(name, file)
+        except EntryNotFoundError:
+            return None
+
+    def has_weights(obtain: Callable[[str], str | None]) -> bool:
+        return any(obtain(file) for file in _MODEL_FILES)
+
+    vocabulary = cached(_TOKENIZER_FILE)
+    if vocabulary is None or not has_weights(cached):
+        vocabulary = hf_hub_download(name, _TOKENIZER_FILE)
+        download(_POOLING_FILE)
+        has_weights(download)
+    return Path(vocabulary).parent
+
+
+def _weights_in(folder: Path) -> Path:
+    for file in _MODEL_FILES:
+        if (folder / file).is_file():
+            return folder / file
+    raise FileNotFoundError("it has no ONNX file")
+
+
+def _pools_first_token(folder: Path) -> bool:
+    """Most sentence models average their tokens; the others say so in this file."""
+    if not (folder / _POOLING_FILE).is_file():
+        return False
+    pooling: dict[str, Any] = json.loads((folder / _POOLING_FILE).read_bytes())
+    return bool(pooling.get("pooling_mode_cls_token"))
+
+
+def _digest(files: list[Path], method: str) -> str:
+    digest = hashlib.sha256(method.encode())
+    for file in files:
+        with file.open("rb") as stream:
+            digest.update(hashlib.file_digest(stream, "sha256").digest())
+    return digest.hexdigest()[:16]

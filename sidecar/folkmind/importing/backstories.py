@@ -35,26 +35,30 @@ class AuthoredMemories:
         if not sheet.rows:
             findings.warn("", "has no rows below its header")
         reader = _RowReader(sheet, findings)
+        checked: set[str] = set()
         for place, row in sheet.rows:
             if fields := reader.fields(place, row):
                 subject = findings.at(place)
-                owner = {"agent": fields.pop("agent")}
-                agent = validate(_Owner, owner, subject, ErrorCode.INVALID_IMPORT).agent
+                agent = fields.pop("agent")
+                if agent not in checked:
+                    validate(_Owner, {"agent": agent}, subject, ErrorCode.INVALID_IMPORT)
+                    checked.add(agent)
                 memory = validate(NewMemory, fields, subject, ErrorCode.INVALID_IMPORT)
                 self._rows.append((agent, memory, place, findings))
 
     def by_agent(self, known_names: Collection[str]) -> dict[str, list[NewMemory]]:
         typed = (name for agent, memory, *_ in self._rows for name in (agent, *memory.participants))
         usual = usual_spellings(typed, known_names)
+        respelt = {name for name in usual if usual[name] != name}
         authored: dict[str, list[NewMemory]] = {}
         seen: dict[tuple[str, str | None, str], tuple[NewMemory, str]] = {}
         for agent, memory, place, findings in self._rows:
             for name in (agent, *memory.participants):
-                if usual[name] != name:
+                if name in respelt:
                     findings.warn(place, f"{quoted(name)} was read as {quoted(usual[name])}")
             agent = usual[agent]
-            participants = list(dict.fromkeys(usual[name] for name in memory.participants))
-            if participants != memory.participants:
+            if not respelt.isdisjoint(memory.participants):
+                participants = list(dict.fromkeys(usual[name] for name in memory.participants))
                 memory = memory.model_copy(update={"participants": participants})
             # Without an id, an authored memory is known by its content.
             identity = (agent, memory.id, "" if memory.id else memory.content)
@@ -82,6 +86,8 @@ class _RowReader:
             for column, title in enumerate(sheet.titles)
             if column not in sheet.columns.values()
         }
+        # Most columns repeat a few values, which are read once.
+        self._read_before: dict[tuple[str, str], object] = {}
         self._day_first: bool | None = None
         self._dates_only = False
         if (column := sheet.columns.get("timestamp")) is not None:
@@ -104,11 +110,15 @@ class _RowReader:
             )
         fields: dict[str, Any] = {}
         for name, column in columns.items():
-            try:
-                if row[column] and (value := self._value(name, row[column], place)) is not None:
-                    fields[name] = value
-            except Unreadable as cause:
-                raise self._findings.error(place, f"{name} {quoted(row[column])} {cause}") from None
+            if not (cell := row[column]):
+                continue
+            if (name, cell) not in self._read_before:
+                try:
+                    self._read_before[name, cell] = self._value(name, cell, place)
+                except Unreadable as cause:
+                    raise self._findings.error(place, f"{name} {quoted(cell)} {cause}") from None
+            if (value := self._read_before[name, cell]) is not None:
+                fields[name] = value
         if extras := {title: row[column] for title, column in self._extras.items() if row[column]}:
             own = fields.get("metadata", {})
             if clashes := sorted(own.keys() & extras.keys()):

@@ -12,13 +12,21 @@ from collections.abc import Callable
 _ENOUGH_LETTERS = 12
 _WESTERN_MARKS = frozenset("\xa0€£¥©®™°§«»‹›‘’‚“”„–—…•·¡¿×½´")
 _WESTERN_ALPHABETS = (
-    "àâæçéèêëîïôœùûüÿ",
+    "àâæçéèêëîïôœùûü",
     "áéíñóúüºª",
     "àáâãçéêíóôõúºª",
     "àèéìíòóù",
     "åäöæøéü",
     # These have the same bytes in the Central European code page.
     "áâäçéëíîóôöúüß",
+)
+_NOT_WESTERN = re.compile(
+    # UTF-8, as in "Ã©"
+    r"[ÂÃ][\xa0-\xbf]|â€"
+    # Polish, Mac and DOS letters, which come out as signs or capitals inside a word
+    r"|[a-z][£¥¿¡§„‚ˆ™À-Þ][a-z]"
+    # Czech, Croatian, Hungarian and Romanian letters, where no Western word would have them
+    r"|è[aiou]|õ[^e]|ã[^\Woes]"
 )
 
 
@@ -27,9 +35,9 @@ def _is_western(text: str, foreign: str) -> bool:
     words = re.findall(r"[^\W\d_]{2,}", text)
     return (
         any(letters.issubset(alphabet) for alphabet in _WESTERN_ALPHABETS)
-        # Other scripts come out as words of accents alone, and UTF-8 as pairs such as "Ã©".
+        # Other scripts come out as words of accents alone.
         and all(min(word) < "\x80" or word == "çà" for word in words)
-        and not re.search(r"[ÂÃ][\xa0-\xbf]|â€|[a-z][£¥¿¡][a-z]", text)
+        and not _NOT_WESTERN.search(text)
     )
 
 

@@ -7,6 +7,8 @@ could have written is mended, with a warning, and only what it could not have wr
 import math
 from typing import Any
 
+from pydantic import ValidationError
+
 from folkmind.importing import cells, times
 from folkmind.importing.findings import Findings, Unreadable
 from folkmind_protocol import limits
@@ -28,6 +30,8 @@ class Entry:
 
     def read(self, given: object) -> list[NewMemory]:
         """Usually one memory: none if the entry holds nothing, several if it is too long."""
+        if memory := _as_it_is(given):
+            return [memory]
         if isinstance(given, str) or given is None:
             given = {"content": given}
         if not isinstance(given, dict):
@@ -172,6 +176,15 @@ class Entry:
 
     def _warn(self, message: str) -> None:
         self._findings.warn(self._place, message)
+
+
+def _as_it_is(given: object) -> NewMemory | None:
+    """Nearly every entry needs no mending, and is read much faster without."""
+    try:
+        memory = NewMemory.model_validate(given)
+    except ValidationError:
+        return None
+    return None if times.from_finer_unit(memory.timestamp or 0) else memory
 
 
 def _text(value: object) -> str:

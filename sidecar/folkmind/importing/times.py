@@ -34,7 +34,8 @@ _FINER_UNITS = (("milliseconds", 10**3), ("microseconds", 10**6))
 
 def day_comes_first(values: Iterable[object]) -> bool | None:
     """Whether a file's dates such as 03/04/2024 start with the day. None if they do not show it."""
-    dates = (_YEAR_LAST.fullmatch(plain(value)) for value in values if isinstance(value, str))
+    texts = {value for value in values if isinstance(value, str)}
+    dates = (_YEAR_LAST.fullmatch(plain(text)) for text in texts)
     orders = {_own_order(date) for date in dates if date} - {None}
     return orders.pop() if len(orders) == 1 else None
 

@@ -120,3 +120,10 @@ class PartJoiner:
                 message = unpack(frame)
         self.size = len(frame)
         return True, message
+
+
+def too_large(subject: str, size: int, limit: int) -> FolkmindError:
+    return FolkmindError(
+        ErrorCode.TOO_LARGE,
+        f"{subject} takes {size} bytes, and the limit is {limit}. Send less at a time.",
+    )

@@ -2,7 +2,7 @@
 
 from folkmind_protocol.memories import Memory, MemoryChanges, NewMemories, NewMemory
 from folkmind_protocol.operation import Call, Operation, Scope
-from folkmind_protocol.values import Name
+from folkmind_protocol.values import Flag, Name
 
 
 class AddMemory(Operation, scope=Scope.WRITE, call=Call.QUEUED, returns=str):
@@ -27,10 +27,12 @@ class DefineMemories(Operation, scope=Scope.WRITE, call=Call.QUEUED):
 
     Each is added once to a playthrough, and again by `new_game`. What play has changed or forgotten
     stays so. Give each an id to be able to reword it later; without one it is known by its content.
+    With `replace`, the character's other authored memories are withdrawn.
     """
 
     agent: Name
     memories: NewMemories
+    replace: Flag = False
 
 
 class UpdateMemory(Operation, scope=Scope.WRITE, call=Call.QUEUED):

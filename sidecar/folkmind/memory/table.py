@@ -13,6 +13,7 @@ Rows: TypeAlias = NDArray[np.intp]
 Mask: TypeAlias = NDArray[np.bool_]
 _Label: TypeAlias = tuple[str, str]
 
+SUMMARY_CATEGORY = "summary"
 _COLUMNS = ("timestamps", "importances", "held", "active", "pinned")
 _FIRST_CAPACITY = 16
 
@@ -80,6 +81,15 @@ class MemoryTable:
     def is_summary(self, memory_id: str) -> bool:
         """Whether consolidation made this memory. A summary never outlives its last source."""
         return ("summary_id", memory_id) in self._labelled
+
+    def summaries(self) -> Rows:
+        rows = self.labelled("category", SUMMARY_CATEGORY)
+        return rows[[self.is_summary(memory.id) for memory in self.at(rows)]]
+
+    def without_summaries(self, rows: Rows) -> Rows:
+        is_summary = np.zeros(len(self.rows), np.bool_)
+        is_summary[self.summaries()] = True
+        return rows[~is_summary[rows]]
 
     def labelled(self, field: str, value: str) -> Rows:
         """The rows with this `category`, `location`, `participant`, `tag` or `summary_id`."""

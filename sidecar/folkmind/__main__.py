@@ -1,0 +1,3 @@
+from folkmind.cli import main
+
+main()

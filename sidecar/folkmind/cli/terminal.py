@@ -1,0 +1,31 @@
+"""What the subcommands share: their options, and safe output."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+DataOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--data",
+        envvar="FOLKMIND_DATA",
+        metavar="DIR",
+        help="The data folder. A game's is 'folkmind' in its user:// folder.",
+        show_default="Folkmind's folder in your user data",
+    ),
+]
+WorldOption = Annotated[str, typer.Option("--world", metavar="NAME", help="The world.")]
+
+
+def data_folder(given: Path | None) -> Path:
+    if given:
+        return given.absolute()
+    from platformdirs import user_data_path
+
+    return user_data_path("folkmind", appauthor=False)
+
+
+def printable(text: str) -> str:
+    """Text with its control characters spelt out, so that stored text cannot drive a terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)

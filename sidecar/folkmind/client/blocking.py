@@ -1,0 +1,69 @@
+"""The blocking client: the asyncio one, on a thread of its own."""
+
+import asyncio
+import threading
+from collections.abc import Coroutine, Iterable, Sequence
+from contextlib import ExitStack
+from typing import Any, Self, TypeVar
+
+from folkmind.client.asynchronous import DEFAULT_TIMEOUT, AsyncWorld, connect_async
+from folkmind.client.blocking_calls import BlockingCalls
+from folkmind_protocol.errors import ErrorCode, FolkmindError
+from folkmind_protocol.events import Event
+
+ResultT = TypeVar("ResultT")
+
+
+class World(BlockingCalls):
+    """A connection to one world. Get one from `connect` or `launch`. Threads may share it.
+
+    `url` and `token` let another client connect to the same sidecar.
+    """
+
+    def __init__(self, twin: AsyncWorld, url: str | Sequence[str], token: str) -> None:
+        self.url = url
+        self.token = token
+        self._twin = twin
+        self._loop = asyncio.new_event_loop()
+        thread = threading.Thread(target=self._loop.run_forever, name="folkmind", daemon=True)
+        thread.start()
+        with ExitStack() as on_close:
+            on_close.callback(self._loop.close)
+            on_close.callback(thread.join)
+            on_close.callback(self._loop.call_soon_threadsafe, self._loop.stop)
+            self._wait(twin.__aenter__())
+            on_close.callback(lambda: self._wait(twin.close()))
+            self._on_close = on_close.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._on_close.close()
+
+    def take_events(self) -> list[Event]:
+        """Returns the unread events without waiting. A write's own arrive before it returns."""
+        return self._twin.take_events()
+
+    def _call(self, op: str, args: dict[str, Any]) -> Any:
+        if self._loop.is_closed():
+            raise FolkmindError(ErrorCode.UNAVAILABLE, "This connection is closed. Connect again.")
+        return self._wait(self._twin._call(op, args))
+
+    def _wait(self, work: Coroutine[Any, Any, ResultT]) -> ResultT:
+        return asyncio.run_coroutine_threadsafe(work, self._loop).result()
+
+
+def connect(
+    url: str | Sequence[str],
+    token: str,
+    world: str = "default",
+    *,
+    events: Iterable[str] | None = (),
+    timeout: float = DEFAULT_TIMEOUT,
+) -> World:
+    """Connects to a world, as `connect_async` does, but by default to no events."""
+    return World(connect_async(url, token, world, events=events, timeout=timeout), url, token)

@@ -1,0 +1,220 @@
+"""Carries calls to a sidecar in order, and writes exactly once across reconnections."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+from uuid import uuid4
+
+from websockets.asyncio.client import ClientConnection
+from websockets.exceptions import ConnectionClosed
+
+from folkmind.client.arguments import packed_arguments
+from folkmind.client.handshake import shake_hands
+from folkmind_protocol import PROTOCOL_VERSION, limits, wire
+from folkmind_protocol.errors import ErrorCode, FolkmindError
+from folkmind_protocol.operation import Operation
+
+_FIRST_PAUSE = 0.05
+_LONGEST_PAUSE = 1.0
+_ATTEMPTS_PER_WRITE = 4
+
+
+@dataclass(eq=False)
+class _Call:
+    op: str
+    args: bytes
+    number: int
+    seq: int
+    epoch: int
+    answer: asyncio.Future[Any]
+    request_id: int = 0
+    refusals: int = 0
+    # It was on its way when a connection broke, so a sidecar may have applied it.
+    in_doubt: bool = False
+
+
+class Link:
+    def __init__(
+        self,
+        urls: Sequence[str],
+        greeting: dict[str, Any],
+        on_event: Callable[[str, list[Any]], None],
+    ) -> None:
+        self._urls = urls
+        hello = {"op": "hello", "protocol": PROTOCOL_VERSION, "client": uuid4().hex}
+        self._hello = packed_arguments("connect", hello | greeting, limits.MAX_FRAME_BYTES)
+        self._on_event = on_event
+        self._epoch = 0
+        self._numbers, self._seqs, self._request_ids = count(1), count(1), count(1)
+        self._unsent: deque[_Call] = deque()
+        self._sent: dict[int, _Call] = {}
+        self._writes: dict[int, _Call] = {}
+        self._writes_sent = 0
+        self._wake = asyncio.Event()
+        self._pause = 0.0
+        self._task: asyncio.Task[None] | None = None
+        self._outage: FolkmindError | None = _closed()
+
+    async def open(self) -> None:
+        socket, self._epoch = await shake_hands(self._urls, self._hello)
+        self._outage = None
+        self._task = asyncio.create_task(self._run(socket))
+        await asyncio.sleep(0)  # The task must have begun for a close to reach its socket.
+
+    async def close(self) -> None:
+        if self._task:
+            self._task.cancel()
+            await asyncio.wait([self._task])
+        self._give_up(_closed())
+
+    async def call(self, operation: type[Operation], args: dict[str, Any], timeout: float) -> Any:
+        if self._outage and not self._outage.retryable:
+            raise self._outage
+        limit = limits.MAX_BULK_BYTES if operation.bulk else limits.MAX_REQUEST_BYTES
+        packed = packed_arguments(operation.op, args, limit)
+        seq = next(self._seqs) if operation.writes else 0
+        answer = asyncio.get_running_loop().create_future()
+        call = _Call(operation.op, packed, next(self._numbers), seq, self._epoch, answer)
+        if seq:
+            self._writes[seq] = call
+        self._unsent.append(call)
+        self._wake.set()
+        try:
+            async with asyncio.timeout(timeout):
+                return await answer
+        except TimeoutError:
+            late = FolkmindError(ErrorCode.TIMEOUT, f"{call.op} took over {timeout} seconds.")
+            raise _in_view_of_doubt(call, self._outage or late) from None
+        finally:
+            self._forget(call)
+
+    async def _run(self, socket: ClientConnection) -> None:
+        while True:
+            sender = asyncio.create_task(self._send(socket))
+            try:
+                with suppress(ConnectionClosed, FolkmindError):
+                    await self._receive(socket)
+            finally:
+                sender.cancel()
+                await socket.close()
+            self._outage = FolkmindError(
+                ErrorCode.UNAVAILABLE, "The sidecar closed the connection.", retryable=True
+            )
+            for call in self._sent.values():
+                call.in_doubt = True
+            self._take_back(list(self._sent.values()))
+            reconnected = await self._reconnect()
+            if reconnected is None:
+                return
+            socket = reconnected
+
+    async def _reconnect(self) -> ClientConnection | None:
+        pause = _FIRST_PAUSE
+        while True:
+            await asyncio.sleep(pause)
+            pause = min(2 * pause, _LONGEST_PAUSE)
+            try:
+                socket, self._epoch = await shake_hands(self._urls, self._hello)
+            except FolkmindError as error:
+                self._outage = error
+                if not error.retryable:
+                    self._give_up(error)
+                    return None
+            else:
+                self._outage = None
+                return socket
+
+    async def _send(self, socket: ClientConnection) -> None:
+        with suppress(ConnectionClosed):
+            while True:
+                if self._pause:
+                    pause, self._pause = self._pause, 0.0
+                    await asyncio.sleep(pause)
+                elif not self._unsent or self._writes_sent >= limits.MAX_UNANSWERED_WRITES:
+                    self._wake.clear()
+                    await self._wake.wait()
+                elif not (call := self._unsent.popleft()).answer.done():
+                    for frame in wire.frames(self._depart(call)):
+                        await socket.send(frame)
+
+    def _depart(self, call: _Call) -> bytes:
+        call.request_id = next(self._request_ids)
+        self._sent[call.request_id] = call
+        envelope: dict[str, Any] = {"id": call.request_id, "op": call.op}
+        if call.seq:
+            self._writes_sent += 1
+            envelope |= {"seq": call.seq, "oldest": next(iter(self._writes)), "epoch": call.epoch}
+        # The arguments were packed at the call. They take the place of the final nil.
+        return wire.pack(envelope | {"args": None})[:-1] + call.args
+
+    async def _receive(self, socket: ClientConnection) -> None:
+        joiner = wire.PartJoiner()
+        while True:
+            match joiner.feed(await socket.recv(decode=False))[1]:
+                case [wire.Tag.REPLY, request_id, result, *_] if request_id in self._sent:
+                    self._settle(self._sent[request_id], result)
+                case [wire.Tag.ERROR, request_id, fields, *_] if request_id in self._sent:
+                    self._refused(self._sent[request_id], FolkmindError.from_wire(fields))
+                case [wire.Tag.EVENT, name, fields, *_]:
+                    self._on_event(name, fields)
+                case [wire.Tag.EPOCH, epoch, *_]:
+                    self._epoch = epoch
+
+    def _refused(self, call: _Call, error: FolkmindError) -> None:
+        if not (call.seq and error.retryable):
+            self._settle(call, error)
+            return
+        # The sidecar refuses all that follow too, until the oldest is sent again.
+        writes = [each for each in self._sent.values() if each.seq]
+        self._take_back(writes)
+        for write in writes:
+            write.refusals += write.seq >= call.seq
+            if write.refusals >= _ATTEMPTS_PER_WRITE:
+                self._settle(write, _in_view_of_doubt(write, error))
+        self._pause = _FIRST_PAUSE * 2**call.refusals if self._writes else 0.0
+
+    def _take_back(self, calls: list[_Call]) -> None:
+        for call in calls:
+            self._unsend(call)
+        self._unsent = deque(sorted([*calls, *self._unsent], key=lambda call: call.number))
+
+    def _settle(self, call: _Call, outcome: Any) -> None:
+        self._forget(call)
+        if call.answer.done():
+            return
+        if isinstance(outcome, FolkmindError):
+            call.answer.set_exception(outcome)
+        else:
+            call.answer.set_result(outcome)
+
+    def _forget(self, call: _Call) -> None:
+        self._unsend(call)
+        self._writes.pop(call.seq, None)
+
+    def _unsend(self, call: _Call) -> None:
+        if self._sent.pop(call.request_id, None) and call.seq:
+            self._writes_sent -= 1
+        call.request_id = 0
+        if self._unsent or self._writes:
+            self._wake.set()
+
+    def _give_up(self, error: FolkmindError) -> None:
+        self._outage = error
+        for call in [*self._sent.values(), *self._unsent]:
+            self._settle(call, _in_view_of_doubt(call, error))
+        self._unsent.clear()
+
+
+def _in_view_of_doubt(call: _Call, error: FolkmindError) -> FolkmindError:
+    if call.seq and (call.request_id or call.in_doubt):
+        message = f"{call.op} was sent but not confirmed, and may still apply. {error.message}"
+        return FolkmindError(ErrorCode.OUTCOME_UNKNOWN, message)
+    return error
+
+
+def _closed() -> FolkmindError:
+    return FolkmindError(ErrorCode.UNAVAILABLE, "This connection is not open. Connect again.")

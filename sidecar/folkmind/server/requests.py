@@ -1,0 +1,66 @@
+"""Checks what a client sends."""
+
+import secrets
+from typing import Any
+
+from folkmind_protocol import PROTOCOL_VERSION, VERSION, limits
+from folkmind_protocol.errors import ErrorCode, FolkmindError
+from folkmind_protocol.events import EVENTS
+from folkmind_protocol.operation import Operation
+from folkmind_protocol.operations import OPERATIONS
+from folkmind_protocol.validation import quoted, suggestion, validate
+from folkmind_protocol.wire import Hello, Request, too_large
+
+
+def require_binary(frame: str | bytes) -> bytes:
+    if isinstance(frame, str):
+        raise FolkmindError(ErrorCode.MALFORMED, "Send msgpack in binary messages, not text.")
+    return frame
+
+
+def read_hello(message: Any, token: str) -> Hello:
+    if not isinstance(message, dict) or message.get("op") != "hello":
+        raise FolkmindError(
+            ErrorCode.MALFORMED, 'The first message must be a map whose "op" is "hello".'
+        )
+    # Before the rest, which another version may lay out differently.
+    if message.get("protocol") != PROTOCOL_VERSION:
+        raise FolkmindError(
+            ErrorCode.UNSUPPORTED_PROTOCOL,
+            f"The client speaks protocol {quoted(message.get('protocol'))}, and this sidecar"
+            f" ({VERSION}) speaks {PROTOCOL_VERSION}. Use the addon and sidecar of one release.",
+        )
+    given = message.get("token")
+    if not isinstance(given, str) or not secrets.compare_digest(given.encode(), token.encode()):
+        raise FolkmindError(
+            ErrorCode.UNAUTHORIZED,
+            "The token is wrong. Use the one that the sidecar printed, or its FOLKMIND_TOKEN.",
+        )
+    return validate(Hello, message, "hello")
+
+
+def known_events(names: list[str]) -> frozenset[str]:
+    for name in names:
+        if name not in EVENTS:
+            raise FolkmindError(
+                ErrorCode.INVALID_ARGUMENT,
+                f"events has the unknown event {quoted(name)}{suggestion(name, EVENTS)}",
+            )
+    return frozenset(names)
+
+
+def read_operation(request: Request, size: int) -> Operation:
+    operation = OPERATIONS.get(request.op)
+    if operation is None:
+        raise FolkmindError(
+            ErrorCode.UNKNOWN_OPERATION,
+            f"There is no operation {quoted(request.op)}{suggestion(request.op, OPERATIONS)}"
+            f" in Folkmind {VERSION}.",
+        )
+    if size > limits.MAX_REQUEST_BYTES and not operation.bulk:
+        raise too_large(request.op, size, limits.MAX_REQUEST_BYTES)
+    if operation.writes and not request.seq:
+        raise FolkmindError(
+            ErrorCode.MALFORMED, f"{request.op} is a write, and needs a seq of 1 or more."
+        )
+    return validate(operation, request.args, request.op)

@@ -1,0 +1,178 @@
+"""One client's connection, from its hello to its close."""
+
+import asyncio
+from collections import deque
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any
+
+from websockets.asyncio.server import ServerConnection
+
+from folkmind.server.outbox import Outbox
+from folkmind.server.requests import known_events, read_operation, require_binary
+from folkmind.world.calls import Call, explained
+from folkmind.world.ledger import Stamp
+from folkmind.world.world import World
+from folkmind.world.worlds import Worlds
+from folkmind_protocol import PROTOCOL_VERSION, VERSION, limits
+from folkmind_protocol.errors import ErrorCode, FolkmindError
+from folkmind_protocol.events import Event
+from folkmind_protocol.operation import Operation
+from folkmind_protocol.operations import OPERATIONS
+from folkmind_protocol.operations.worlds import ListWorlds
+from folkmind_protocol.validation import validate
+from folkmind_protocol.wire import HELLO_ID, Hello, PartJoiner, Request, Subscribe, Tag, too_large
+
+# Buffered frames are read without yielding, so a burst must step aside for other clients.
+_REQUESTS_PER_TURN = 16
+# Past this the socket is left unread. A client within the protocol's limits stays below it.
+_MAX_UNANSWERED = 2 * limits.MAX_UNANSWERED_WRITES
+_MAX_UNANSWERED_BYTES = 4 * limits.MAX_REQUEST_BYTES
+
+
+class Session:
+    def __init__(
+        self, socket: ServerConnection, hello: Hello, worlds: Worlds, world: World
+    ) -> None:
+        self.halted_by: FolkmindError | None = None
+        self.accepting = True
+        self._socket = socket
+        self._outbox = Outbox(socket)
+        self._client = hello.client
+        self._events = known_events(hello.events)
+        self._worlds = worlds
+        self._world = world
+        # Requests behind one that had to wait, such as for a cold character or a load.
+        self._waiting: deque[Callable[[], Awaitable[None]]] = deque()
+        self._catching_up: asyncio.Task[None] | None = None
+        self._unanswered = 0
+        self._unanswered_bytes = 0
+        self._all_answered = asyncio.Event()
+
+    async def run(self) -> None:
+        self._world.callers.add(self)
+        try:
+            welcome = {"protocol": PROTOCOL_VERSION, "version": VERSION, "epoch": self._world.epoch}
+            self._reply(HELLO_ID, welcome)
+            await self._read()
+        finally:
+            self._world.callers.discard(self)
+            await self.finish()
+
+    async def finish(self) -> None:
+        """Waits until every request that was read has been answered."""
+        while self._unanswered:
+            self._all_answered.clear()
+            await self._all_answered.wait()
+
+    def answer(self, request_id: int, outcome: Any) -> None:
+        self._reply(request_id, outcome)
+        self._unanswered -= 1
+        if not self._unanswered:
+            self._unanswered_bytes = 0
+            self._all_answered.set()
+
+    def push(self, event: Event) -> None:
+        if event.event in self._events:
+            self._outbox.send([Tag.EVENT, event.event, list(vars(event).values())])
+
+    def announce_epoch(self, epoch: int) -> None:
+        self._outbox.send([Tag.EPOCH, epoch])
+
+    def _reply(self, request_id: int | None, outcome: Any) -> None:
+        if isinstance(outcome, FolkmindError):
+            self._outbox.send([Tag.ERROR, request_id, outcome.to_wire()])
+        else:
+            self._outbox.send([Tag.REPLY, request_id, outcome])
+
+    async def _read(self) -> None:
+        joiner = PartJoiner()
+        received = 0
+        async for frame in self._socket:
+            if not self.accepting:
+                continue
+            try:
+                complete, message = joiner.feed(require_binary(frame))
+            except FolkmindError as error:
+                self._reply(None, error)
+                continue
+            if complete:
+                self._receive(message, joiner.size)
+            elif joiner.held > limits.MAX_BULK_BYTES:
+                self._reply(None, too_large("The request", joiner.held, limits.MAX_BULK_BYTES))
+                return
+            received += 1
+            if self._is_flooded():
+                await self.finish()
+            elif received % _REQUESTS_PER_TURN == 0:
+                await asyncio.sleep(0)
+
+    def _is_flooded(self) -> bool:
+        # A single large import is no flood, and pings must still be read while it runs.
+        heavy = self._unanswered > 1 and self._unanswered_bytes > _MAX_UNANSWERED_BYTES
+        return heavy or self._unanswered > _MAX_UNANSWERED
+
+    def _receive(self, message: Any, size: int) -> None:
+        try:
+            request = validate(Request, message, "The request", ErrorCode.MALFORMED)
+        except FolkmindError as error:
+            given_id = message.get("id") if isinstance(message, dict) else None
+            self._reply(given_id if isinstance(given_id, int) else None, error)
+            return
+        if request.op == "ping":
+            self._reply(request.id, None)
+            return
+        self._unanswered += 1
+        self._unanswered_bytes += size
+        if request.op == "subscribe":
+            if self._catching_up:
+                self._wait_in_line(partial(self._subscribe_in_turn, request))
+            else:
+                self._subscribe(request)
+            return
+        call = self._call(request, size)
+        if isinstance(call.request, ListWorlds):
+            self._wait_in_line(partial(self._list_worlds, call))
+        elif self._catching_up or not self._world.attempt(call):
+            self._wait_in_line(partial(self._world.submit, call))
+
+    def _call(self, request: Request, size: int) -> Call:
+        operation: Operation | FolkmindError
+        try:
+            operation = read_operation(request, size)
+        except FolkmindError as error:
+            operation = error
+        declared = OPERATIONS.get(request.op)
+        stamp = None
+        if request.seq and (declared is None or declared.writes):
+            # A client that leaves `oldest` out is taken to send one write at a time.
+            stamp = Stamp(self._client, request.seq, request.oldest or request.seq, request.epoch)
+        return Call(self, request.id, operation, stamp)
+
+    def _subscribe(self, request: Request) -> None:
+        try:
+            self._events = known_events(validate(Subscribe, request.args, request.op).events)
+        except FolkmindError as error:
+            self.answer(request.id, error)
+        else:
+            self.answer(request.id, None)
+
+    async def _subscribe_in_turn(self, request: Request) -> None:
+        self._subscribe(request)
+
+    async def _list_worlds(self, call: Call) -> None:
+        try:
+            call.answer(await self._worlds.names())
+        except Exception as error:
+            call.answer(explained(error))
+
+    def _wait_in_line(self, step: Callable[[], Awaitable[None]]) -> None:
+        self._waiting.append(step)
+        self._catching_up = self._catching_up or asyncio.create_task(self._catch_up())
+
+    async def _catch_up(self) -> None:
+        while self._waiting:
+            await self._waiting.popleft()()
+            if len(self._waiting) % _REQUESTS_PER_TURN == 0:
+                await asyncio.sleep(0)
+        self._catching_up = None

@@ -1,0 +1,97 @@
+"""Puts the sidecar together and runs it until it is told to stop."""
+
+import asyncio
+import json
+import logging
+import signal
+import sys
+from collections.abc import Sequence
+from contextlib import AsyncExitStack, suppress
+from dataclasses import dataclass
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+from folkmind.server import lifetime
+from folkmind.server.listener import HOST, listening
+from folkmind.storage.disk import explaining_failures
+from folkmind.storage.lock import locked, name_owner
+from folkmind.storage.sqlite import SqliteStorage
+from folkmind.workers.highlighter import HighlighterProcess
+from folkmind.world.chores import SummaryChore
+from folkmind.world.worlds import Worlds
+from folkmind_protocol import VERSION
+from folkmind_protocol.errors import ErrorCode, FolkmindError
+
+_log = logging.getLogger(__name__)
+
+_LOG_BYTES = 2 * 1024 * 1024
+# How long a read may wait for a background thread to hand over the interpreter (default: 5 ms).
+_SWITCH_SECONDS = 0.001
+
+
+@dataclass(frozen=True)
+class Options:
+    data: Path
+    token: str
+    port: int = 0
+    exit_with: int | None = None
+    origins: Sequence[str] = ()
+    embedding_model: str = ""
+
+
+def run(options: Options) -> None:
+    with locked(options.data, "a sidecar"):
+        _start_logging(options.data)
+        sys.setswitchinterval(_SWITCH_SECONDS)
+        asyncio.run(_serve(options))
+
+
+async def _serve(options: Options) -> None:
+    stopped = _stop_event(options.exit_with)
+    highlighter = HighlighterProcess()
+    worlds = Worlds(SqliteStorage(options.data), [SummaryChore(highlighter)])
+    async with AsyncExitStack() as stack:
+        stack.push_async_callback(highlighter.close)
+        stack.push_async_callback(worlds.close)
+        try:
+            server = listening(worlds, options.token, options.port, options.origins)
+            url = await stack.enter_async_context(server)
+        except OSError as error:
+            message = f"Cannot listen on {HOST}:{options.port}: {error.strerror}. Try --port 0."
+            raise FolkmindError(ErrorCode.UNAVAILABLE, message) from None
+        name_owner(options.data, f"the sidecar at {url}")
+        print(json.dumps({"url": url, "token": options.token}), flush=True)
+        _log.info("Folkmind %s serves %s at %s", VERSION, options.data, url)
+        await stopped.wait()
+    _log.info("Stopped")
+
+
+def _stop_event(exit_with: int | None) -> asyncio.Event:
+    stopped = asyncio.Event()
+    loop = asyncio.get_running_loop()
+
+    def stop(*_: object) -> None:
+        with suppress(RuntimeError):  # The loop has already closed.
+            loop.call_soon_threadsafe(stopped.set)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        if sys.platform == "win32":
+            signal.signal(number, stop)
+        else:
+            loop.add_signal_handler(number, stop)
+    if exit_with is not None:
+        lifetime.when_input_closes(stop)
+        lifetime.when_process_ends(exit_with, stop)
+    return stopped
+
+
+def _start_logging(data: Path) -> None:
+    with explaining_failures(data):
+        file = RotatingFileHandler(data / "sidecar.log", "a", _LOG_BYTES, 1, "utf-8")
+    logging.raiseExceptions = False  # A full disk or a closed pipe must not add to the trouble.
+    logging.basicConfig(
+        level=logging.INFO,
+        format="%(asctime)s %(levelname)s %(message)s",
+        handlers=[file, logging.StreamHandler()],
+    )
+    logging.getLogger("websockets").setLevel(logging.CRITICAL)

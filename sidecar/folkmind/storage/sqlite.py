@@ -1,0 +1,93 @@
+"""The default store: SQLite files in a data folder."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import TypeVar
+
+from folkmind.storage.disk import PARTIAL_SUFFIX, explaining_failures, file_name
+from folkmind.storage.slots import DamagedSlot
+from folkmind.storage.world_folder import NAME_FILE, WorldFolder
+from folkmind.world.records import ChangeSet, Record
+from folkmind_protocol.errors import ErrorCode, FolkmindError
+from folkmind_protocol.operations.saves import Slot
+
+ResultT = TypeVar("ResultT")
+
+
+class SqliteStore:
+    """Each world has a thread of its own, so that one world's save holds up no other."""
+
+    def __init__(self, folder: WorldFolder) -> None:
+        self._folder = folder
+        self._thread = ThreadPoolExecutor(1, "folkmind-store")
+
+    async def open(self) -> int:
+        return await self._run(self._folder.open)
+
+    async def load(self, partition: str | None) -> AsyncIterator[list[Record]]:
+        last: Record | None = None
+
+        def next_page() -> list[Record]:
+            return self._folder.database.page(partition, last)
+
+        while page := await self._run(next_page):
+            last = page[-1]
+            yield page
+
+    async def commit(self, changes: ChangeSet, fence: int) -> None:
+        await self._run(lambda: self._folder.commit(changes, fence))
+
+    async def snapshot(self, slot: str, game_time: float, real_time: float, fence: int) -> None:
+        await self._run(lambda: self._folder.snapshot(slot, game_time, real_time, fence))
+
+    async def restore(self, source: str | Sequence[Record], changes: ChangeSet, fence: int) -> None:
+        await self._run(lambda: self._folder.restore(source, changes, fence))
+
+    async def list_slots(self) -> list[Slot]:
+        return await self._run(self._folder.slots.listing)
+
+    async def delete_slot(self, slot: str, fence: int) -> None:
+        await self._run(lambda: self._folder.delete_slot(slot, fence))
+
+    async def close(self) -> None:
+        await self._run(self._folder.close)
+        self._thread.shutdown(wait=False)
+
+    async def _run(self, work: Callable[[], ResultT]) -> ResultT:
+        return await asyncio.get_running_loop().run_in_executor(self._thread, self._guarded, work)
+
+    def _guarded(self, work: Callable[[], ResultT]) -> ResultT:
+        try:
+            with explaining_failures(self._folder.path):
+                return work()
+        except FolkmindError as error:
+            if error.code == ErrorCode.DAMAGED and not isinstance(error, DamagedSlot):
+                self._folder.damage = error
+            raise
+
+
+class SqliteStorage:
+    def __init__(self, data: Path) -> None:
+        self._worlds = data / "worlds"
+
+    def store(self, world: str) -> SqliteStore:
+        return SqliteStore(self.folder(world))
+
+    def folder(self, world: str) -> WorldFolder:
+        return WorldFolder(self._worlds / file_name(world), world)
+
+    def folders(self) -> list[WorldFolder]:
+        with explaining_failures(self._worlds):
+            paths = [path for path in self._worlds.glob("*") if path.is_dir()]
+            found = [WorldFolder(p, _name_in(p)) for p in paths if p.suffix != PARTIAL_SUFFIX]
+        return sorted(found, key=lambda folder: folder.name)
+
+    async def list_worlds(self) -> list[str]:
+        return [folder.name for folder in await asyncio.to_thread(self.folders)]
+
+
+def _name_in(folder: Path) -> str:
+    path = folder / NAME_FILE
+    return path.read_bytes().decode(errors="replace") if path.exists() else folder.name

@@ -1,0 +1,107 @@
+"""One character in memory: joins its memories to their index, their records and their events."""
+
+from array import array
+from collections.abc import Iterable
+from typing import Any
+
+from folkmind.memory.entries import from_fields
+from folkmind.memory.keeper import Edit, MemoryKeeper
+from folkmind.search.index import SearchIndex
+from folkmind.world.kinds import MEMORY, Tally
+from folkmind.world.records import AGENT, ChangeSet, Record
+from folkmind_protocol.events import (
+    Event,
+    MemoriesConsolidated,
+    MemoryAdded,
+    MemoryForgotten,
+    MemoryUpdated,
+)
+from folkmind_protocol.memories import Memory
+
+# A write indexes this many memories itself. More than that is left to the background.
+_INDEXED_IN_A_WRITE = 4
+_NO_DEFAULT = object()
+_STORED_FIELDS = [
+    (position, name, Memory._field_defaults.get(name, _NO_DEFAULT))
+    for position, name in enumerate(Memory._fields)
+    if name != "id"
+]
+
+
+class Character:
+    def __init__(self, name: str, language: str, added: int = 0) -> None:
+        self.name = name
+        self.keeper = MemoryKeeper(name)
+        self.table = self.keeper.table
+        self.index = SearchIndex(self.table, language)
+        # Row numbers change at each load. These do not, which makes them fit for cursors.
+        self.orders = array("q")
+        self._added = added
+
+    def load(self, records: Iterable[Record]) -> None:
+        """Takes in stored memories, which must come sorted by their `order`."""
+        for _, _, key, fields in records:
+            fields["id"] = key
+            self.table.append(from_fields(fields))
+            self.orders.append(fields["order"])
+            if fields.get("draft"):
+                self.keeper.drafts[key] = None
+        if self.orders:
+            self._added = max(self._added, self.orders[-1] + 1)
+
+    def set_language(self, language: str) -> None:
+        self.index = SearchIndex(self.table, language)
+
+    def tally(self) -> Tally:
+        return Tally(active=self.table.active_count, total=len(self.table), added=self._added)
+
+    def settle(self, changes: ChangeSet, events: list[Event]) -> None:
+        """Passes the keeper's edits on to the index, the change set and the events."""
+        while len(self.orders) < len(self.table.rows):
+            self.orders.append(self._added)
+            self._added += 1
+        net: dict[int, Edit] = {}
+        for edit in self.keeper.edits:
+            first = net.get(edit.row)
+            net[edit.row] = edit if first is None else Edit(edit.row, first.old, edit.new)
+        self.keeper.edits.clear()
+        partition = AGENT + self.name
+        for row, old, new in net.values():
+            if old is not None:
+                self.index.replaced(row, old, new)
+            if memory := new or old:
+                changes[partition, MEMORY.name, memory.id] = new and self._stored(row, new)
+        if self.index.backlog <= _INDEXED_IN_A_WRITE:
+            self.index.catch_up(_INDEXED_IN_A_WRITE)
+        events.extend(self._events(list(net.values())))
+
+    def _stored(self, row: int, memory: Memory) -> dict[str, Any]:
+        fields = {name: memory[at] for at, name, default in _STORED_FIELDS if memory[at] != default}
+        fields["order"] = self.orders[row]
+        if memory.id in self.keeper.drafts:
+            fields["draft"] = True
+        return fields
+
+    def _events(self, edits: list[Edit]) -> Iterable[Event]:
+        grown = {
+            new.summary_id
+            for _, old, new in edits
+            if new and new.summary_id and (old is None or old.summary_id != new.summary_id)
+        }
+        summaries = []
+        for _, old, new in edits:
+            if new is None:
+                if old is not None:
+                    yield MemoryForgotten(self.name, old.id)
+            elif new.id in grown:
+                summaries.append(new)
+            elif old is None:
+                yield MemoryAdded(self.name, new)
+            elif _given_fields(old) != _given_fields(new):
+                yield MemoryUpdated(self.name, new)
+        if summaries:
+            yield MemoriesConsolidated(self.name, summaries)
+
+
+def _given_fields(memory: Memory, end: int = Memory._fields.index("active")) -> tuple[Any, ...]:
+    return memory[:end]

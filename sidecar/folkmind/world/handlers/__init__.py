@@ -1,0 +1,25 @@
+"""What each operation does to a world's state, one module to an area."""
+
+from folkmind.world.handlers import (
+    authored,
+    clock,
+    memories,
+    prompts,
+    relationships,
+    retrieval,
+    search,
+    settings,
+)
+from folkmind.world.handlers.registry import HANDLERS
+
+__all__ = [
+    "HANDLERS",
+    "authored",
+    "clock",
+    "memories",
+    "prompts",
+    "relationships",
+    "retrieval",
+    "search",
+    "settings",
+]

@@ -1,0 +1,98 @@
+"""Authored memories: defined once for the game, applied once to each playthrough."""
+
+import hashlib
+import json
+from typing import Any
+
+from folkmind.memory.entries import from_fields
+from folkmind.memory.keeper import MemoryKeeper
+from folkmind.world.handlers.registry import handler
+from folkmind.world.kinds import APPLIED, DEFINITIONS, Applied
+from folkmind.world.state import WorldState
+from folkmind_protocol.errors import ErrorCode, FolkmindError
+from folkmind_protocol.memories import Memory, NewMemory
+from folkmind_protocol.operations.memories import DefineMemories
+from folkmind_protocol.validation import quoted
+
+_Definitions = dict[str, dict[str, Any]]
+
+
+@handler
+def define_memories(state: WorldState, request: DefineMemories) -> None:
+    define(state, request.agent, request.memories, replace=request.replace)
+
+
+def define(state: WorldState, agent: str, given: list[NewMemory], *, replace: bool = False) -> int:
+    """Returns how many memories were added to the playthrough."""
+    definitions = _by_id(agent, given)
+    added = _apply(state, agent, definitions, withdraw_others=replace)
+    kept = {} if replace else {d["id"]: d for d in state.records.get(DEFINITIONS, agent) or ()}
+    state.records.put(DEFINITIONS, agent, list((kept | definitions).values()) or None)
+    return added
+
+
+def apply_all(state: WorldState) -> None:
+    for agent, definitions in sorted(state.records.items(DEFINITIONS)):
+        _apply(state, agent, {d["id"]: d for d in definitions}, withdraw_others=False)
+
+
+def _by_id(agent: str, given: list[NewMemory]) -> _Definitions:
+    definitions: _Definitions = {}
+    for memory in given:
+        memory_id = memory.id or f"authored-{_digest(memory.content)}"
+        fields = memory.model_dump(exclude_defaults=True) | {"id": memory_id}
+        if definitions.setdefault(memory_id, fields)["content"] != memory.content:
+            raise FolkmindError(
+                ErrorCode.ID_CONFLICT,
+                f"Two authored memories of {quoted(agent)} have the id {quoted(memory_id)}."
+                " Give each its own.",
+            )
+    return definitions
+
+
+def _apply(state: WorldState, agent: str, wanted: _Definitions, *, withdraw_others: bool) -> int:
+    applied = dict(state.records.get(APPLIED, agent) or {})
+    due = {
+        memory_id: fields
+        for memory_id, fields in wanted.items()
+        if memory_id not in applied or applied[memory_id]["definition"] != _digest(fields)
+    }
+    withdrawn = [memory_id for memory_id in applied if withdraw_others and memory_id not in wanted]
+    if not due and not withdrawn:
+        return 0  # The usual case at a game's start, and it loads nobody.
+    keeper = state.editing(agent).keeper
+    now, limit = state.now, state.settings.memory_limit
+    for memory_id in withdrawn:
+        if _untouched(keeper, memory_id, applied.pop(memory_id)):
+            keeper.forget(memory_id)
+    new = []
+    for memory_id, fields in due.items():
+        current = keeper.table.get(memory_id)
+        timestamp = current.timestamp if current else int(now // 1)
+        memory = from_fields({"timestamp": timestamp} | fields)
+        if memory_id not in applied:
+            new += [] if current else [memory]
+        elif _untouched(keeper, memory_id, applied[memory_id]):
+            changes = {name: getattr(memory, name) for name in NewMemory.model_fields}
+            keeper.update(memory_id, changes, now, limit)
+        applied[memory_id] = Applied(definition=_digest(fields), memory=_memory_digest(memory))
+    keeper.add(new, now, limit)
+    state.records.put(APPLIED, agent, applied or None)
+    return len(new)
+
+
+def _untouched(keeper: MemoryKeeper, memory_id: str, applied: Applied) -> bool:
+    memory = keeper.table.get(memory_id)
+    return memory is not None and _memory_digest(memory) == applied["memory"]
+
+
+def _memory_digest(memory: Memory) -> str:
+    # Consolidation and a shift of time are not the player's doing. Defaults are left out so that
+    # a field added in a later version changes no digest.
+    defaults = Memory._field_defaults
+    plain = memory._replace(timestamp=0, active=True, summary_id="")._asdict()
+    return _digest({name: value for name, value in plain.items() if value != defaults.get(name)})
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]

@@ -1,0 +1,81 @@
+"""The world's clock."""
+
+import math
+
+from folkmind.world.handlers.registry import handler
+from folkmind.world.kinds import CLOCK, GameClock
+from folkmind.world.state import WorldState
+from folkmind_protocol import limits
+from folkmind_protocol.errors import ErrorCode, FolkmindError
+from folkmind_protocol.events import TimeChanged
+from folkmind_protocol.operations.clock import AdvanceTime, GetTime, SetTime
+
+
+@handler
+def set_time(state: WorldState, request: SetTime) -> None:
+    clock = state.records.get(CLOCK)
+    if clock is None and request.shift_memories:
+        _shift_memories(state, math.floor(request.seconds) - math.floor(state.now))
+    elif clock is None:
+        require_no_memories(state)
+    start = clock["start"] if clock else request.seconds
+    set_clock(state, GameClock(now=request.seconds, start=start))
+
+
+@handler
+def advance_time(state: WorldState, request: AdvanceTime) -> None:
+    clock = state.records.get(CLOCK)
+    if clock is None:
+        raise FolkmindError(
+            ErrorCode.WRONG_CLOCK,
+            "This world runs on the wall clock, which cannot be advanced. Call set_time first.",
+        )
+    now = clock["now"] + request.seconds
+    _require_in_range(now)
+    set_clock(state, GameClock(now=now, start=clock["start"]))
+
+
+@handler
+def get_time(state: WorldState, request: GetTime) -> float:
+    return float(state.now)
+
+
+def set_clock(state: WorldState, clock: GameClock) -> None:
+    state.records.put(CLOCK, "", clock)
+    state.events.append(TimeChanged(clock["now"]))
+
+
+def require_no_memories(state: WorldState) -> None:
+    if state.agents():
+        raise FolkmindError(
+            ErrorCode.WRONG_CLOCK,
+            "This world has memories dated by the wall clock, and game time would make their ages"
+            " wrong. Call set_time(seconds, true) to shift them so that they keep their ages.",
+        )
+
+
+def clock_of_new_game(state: WorldState) -> GameClock | None:
+    if state.settings.game_time:
+        return GameClock(now=state.settings.start_time, start=None)
+    clock = state.records.get(CLOCK)
+    if clock is None or clock["start"] is None:
+        return None
+    return GameClock(now=clock["start"], start=clock["start"])
+
+
+def _shift_memories(state: WorldState, seconds: int) -> None:
+    characters = state.editing_all(state.agents())
+    for character in characters:
+        for memory in character.table:
+            _require_in_range(memory.timestamp + seconds)
+    for character in characters:
+        character.keeper.shift(seconds)
+    state.silence_memory_events()
+
+
+def _require_in_range(seconds: float) -> None:
+    if abs(seconds) > limits.MAX_SECONDS:
+        raise FolkmindError(
+            ErrorCode.INVALID_ARGUMENT,
+            f"seconds would lead to the time {seconds}; the limit is {limits.MAX_SECONDS}",
+        )

@@ -1,0 +1,21 @@
+"""Finds the handler of an operation."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from folkmind.world.state import WorldState
+from folkmind_protocol.operation import Operation
+
+HandlerT = TypeVar("HandlerT", bound=Callable[[WorldState, Any], Any])
+
+HANDLERS: dict[type[Operation], Callable[[WorldState, Any], Any]] = {}
+
+
+def handler(function: HandlerT) -> HandlerT:
+    """Registers a function for the operation that its `request` is annotated with.
+
+    A handler never waits, and may be run again if it asks for a cold character. If it raises, its
+    changes are undone, which costs a reload: check first where that is easy.
+    """
+    HANDLERS[function.__annotations__["request"]] = function
+    return function

@@ -1,0 +1,29 @@
+"""A world's settings."""
+
+from folkmind.world.handlers.clock import require_no_memories, set_clock
+from folkmind.world.handlers.registry import handler
+from folkmind.world.kinds import CLOCK, SETTINGS, TALLY, GameClock
+from folkmind.world.state import WorldState
+from folkmind_protocol.events import SettingsChanged
+from folkmind_protocol.operations.worlds import ConfigureWorld
+
+
+@handler
+def configure_world(state: WorldState, request: ConfigureWorld) -> None:
+    old = state.settings
+    new = old.model_copy(update=request.settings.model_dump(exclude_unset=True))
+    if new == old:
+        return
+    switches_clock = new.game_time and not old.game_time and state.records.get(CLOCK) is None
+    if switches_clock:
+        require_no_memories(state)
+    overfull = [
+        name for name, tally in state.records.items(TALLY) if tally["active"] > new.memory_limit
+    ]
+    for character in state.editing_all(sorted(overfull)):
+        character.keeper.apply_limit(state.now, new.memory_limit)
+    if switches_clock:
+        set_clock(state, GameClock(now=new.start_time, start=None))
+    state.settings = new
+    state.records.put(SETTINGS, "", new.model_dump(exclude_unset=True))
+    state.events.append(SettingsChanged(new.model_dump()))

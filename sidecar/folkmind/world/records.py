@@ -1,0 +1,89 @@
+"""The one form in which every feature keeps its state.
+
+A world is a set of records. Stores, slots and exports know nothing else, so a feature that keeps
+its state in a `Kind` is saved, loaded and exported with no code of its own.
+"""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
+
+ValueT = TypeVar("ValueT")
+
+# Partitions are what is loaded together.
+WORLD = "world"
+SETUP = "setup"
+REPLAY = "replay"
+AGENT = "agent:"
+# These describe the game and its clients, not a playthrough, so replacing the world keeps them.
+KEPT_PARTITIONS = (SETUP, REPLAY)
+
+
+class Record(NamedTuple):
+    """`value` is anything but None that JSON can hold. It is never changed in place."""
+
+    partition: str
+    kind: str
+    key: str
+    value: Any
+
+
+# (partition, kind, key) to the new value, or to None for a deletion.
+ChangeSet: TypeAlias = dict[tuple[str, str, str], Any]
+
+KINDS: dict[str, "Kind[Any]"] = {}
+
+
+@dataclass(frozen=True)
+class Kind(Generic[ValueT]):
+    """A sort of record. `schema` and `key_schema` check those that come from outside."""
+
+    name: str
+    partition: str
+    schema: Any
+    key_schema: Any = str
+
+    def __post_init__(self) -> None:
+        KINDS[self.name] = self
+
+
+def pair_key(first: str, second: str) -> str:
+    return json.dumps([first, second], ensure_ascii=False)
+
+
+class Records:
+    """The loaded records of some partitions. Each change goes into `changes`."""
+
+    def __init__(self) -> None:
+        self.changes: ChangeSet = {}
+        self._values: dict[str, dict[str, Any]] = {}
+
+    def load(self, record: Record) -> None:
+        self._values.setdefault(record.kind, {})[record.key] = record.value
+
+    def get(self, kind: Kind[ValueT], key: str = "") -> ValueT | None:
+        values = self._values.get(kind.name)
+        return values.get(key) if values else None
+
+    def items(self, kind: Kind[ValueT]) -> Iterator[tuple[str, ValueT]]:
+        return iter(self._values.get(kind.name, {}).items())
+
+    def put(self, kind: Kind[ValueT], key: str, value: ValueT | None) -> None:
+        if value == self.get(kind, key):
+            return
+        values = self._values.setdefault(kind.name, {})
+        if value is None:
+            del values[key]
+        else:
+            values[key] = value
+        self.changes[kind.partition, kind.name, key] = value
+
+    def in_partition(self, partition: str) -> Iterator[Record]:
+        for name, values in self._values.items():
+            if KINDS[name].partition == partition:
+                yield from (Record(partition, name, key, value) for key, value in values.items())
+
+    def take_changes(self) -> ChangeSet:
+        changes, self.changes = self.changes, {}
+        return changes

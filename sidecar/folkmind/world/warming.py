@@ -1,0 +1,117 @@
+"""Brings characters into memory and indexes them, in slices that let requests in between."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Iterable
+
+from folkmind.world.character import Character
+from folkmind.world.kinds import MEMORY, TALLY
+from folkmind.world.records import AGENT, Record
+from folkmind.world.state import Cold, WorldState
+from folkmind.world.store import WorldStore
+from folkmind_protocol.errors import FolkmindError
+
+_log = logging.getLogger(__name__)
+
+# Each is about a millisecond of work.
+_LOADED_PER_SLICE = 128
+_INDEXED_PER_SLICE = 16
+# A real pause, not only a turn of the loop, so that the store's thread gets the interpreter.
+_BACKGROUND_PAUSE = 0.001
+
+
+class Warmer:
+    """Serves one `WorldState`, and is stopped with it."""
+
+    def __init__(
+        self, state: WorldState, store: WorldStore, on_loaded: Callable[[Character], None]
+    ) -> None:
+        self._state = state
+        self._store = store
+        self._on_loaded = on_loaded
+        self._waiting: dict[str, None] = {}
+        self._loads: dict[str, asyncio.Task[None]] = {}
+        self._background: asyncio.Task[None] | None = None
+        self._demands = 0
+        self._stopped = False
+
+    @property
+    def waiting(self) -> int:
+        return len(self._waiting)
+
+    def schedule(self, names: Iterable[str], *, first: bool = False) -> None:
+        wanted = dict.fromkeys(name for name in names if self._needs_work(name))
+        if first:
+            self._waiting = wanted | self._waiting
+        else:
+            self._waiting.update(wanted)
+        if self._waiting and not self._background:
+            self._background = asyncio.create_task(self._run())
+
+    async def demand(self, cold: Cold) -> None:
+        """Warms characters for a request, at full speed and ahead of the background."""
+        self._demands += 1
+        try:
+            for name in cold.names:
+                await self._load_once(name)
+                while cold.indexed and self._needs_work(name):
+                    self._state.characters[name].index.catch_up(_INDEXED_PER_SLICE)
+                    await asyncio.sleep(0)
+        finally:
+            self._demands -= 1
+
+    def stop(self) -> None:
+        self._stopped = True
+        self._waiting.clear()
+
+    def _needs_work(self, name: str) -> bool:
+        character = self._state.characters.get(name)
+        unfinished = character.index.backlog > 0 if character else self._state.is_cold(name)
+        return unfinished and not self._stopped
+
+    async def _run(self) -> None:
+        while self._waiting:
+            name = next(iter(self._waiting))
+            if self._demands:
+                pass
+            elif not self._needs_work(name):
+                del self._waiting[name]
+            elif character := self._state.characters.get(name):
+                character.index.catch_up(_INDEXED_PER_SLICE)
+            else:
+                try:
+                    await self._load_once(name)
+                except Exception as error:
+                    expected = isinstance(error, FolkmindError)
+                    _log.error("Could not load %r: %s", name, error, exc_info=not expected)
+                    self._waiting.pop(name, None)
+            await asyncio.sleep(_BACKGROUND_PAUSE)
+        self._background = None
+
+    async def _load_once(self, name: str) -> None:
+        if self._stopped or not self._state.is_cold(name):
+            return
+        if name not in self._loads:
+            self._loads[name] = asyncio.create_task(self._load(name))
+            self._loads[name].add_done_callback(lambda _: self._loads.pop(name))
+        await asyncio.shield(self._loads[name])
+
+    async def _load(self, name: str) -> None:
+        memories: list[Record] = []
+        async for page in self._store.load(AGENT + name):
+            if self._stopped:
+                return
+            memories.extend(record for record in page if record.kind == MEMORY.name)
+        memories.sort(key=lambda record: record.value["order"])
+        tally = self._state.records.get(TALLY, name)
+        language = self._state.settings.language
+        character = Character(name, language, tally["added"] if tally else 0)
+        for start in range(0, len(memories), _LOADED_PER_SLICE):
+            character.load(memories[start : start + _LOADED_PER_SLICE])
+            await asyncio.sleep(0)
+        if self._stopped:
+            return
+        if language != self._state.settings.language:
+            character.set_language(self._state.settings.language)
+        self._state.characters[name] = character
+        self._on_loaded(character)

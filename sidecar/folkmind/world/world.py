@@ -1,0 +1,293 @@
+"""One world at work: takes calls in order, and keeps its memory and its store in step."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from folkmind.importing.files import read_files
+from folkmind.world.calls import Call, Caller, explained, final
+from folkmind.world.character import Character
+from folkmind.world.chores import Change, Chore, ChoreRunner
+from folkmind.world.commits import REPLAYED, CommitQueue
+from folkmind.world.handlers import HANDLERS
+from folkmind.world.handlers.imports import merge
+from folkmind.world.kinds import CLOCK
+from folkmind.world.ledger import Ledger
+from folkmind.world.records import AGENT, REPLAY, SETUP, WORLD, ChangeSet, Record
+from folkmind.world.replacements import Replacing, replacement
+from folkmind.world.slot_actions import SlotRequest, slot_action
+from folkmind.world.state import Cold, WorldState
+from folkmind.world.store import WorldStore
+from folkmind.world.warming import Warmer
+from folkmind_protocol.errors import ErrorCode, FolkmindError
+from folkmind_protocol.events import Event
+from folkmind_protocol.operation import Operation
+from folkmind_protocol.operations.saves import ImportFiles, ListSlots
+from folkmind_protocol.operations.worlds import Flush, GetWorldInfo, PreloadAgents, WorldInfo
+
+_log = logging.getLogger(__name__)
+
+# After a failed commit, so that background writes do not spin on a full disk.
+_CHORE_DELAY = 1.0
+
+
+class World:
+    def __init__(
+        self, name: str, store: WorldStore, chores: Sequence[Chore], wall_clock: Callable[[], float]
+    ) -> None:
+        self.name = name
+        self.callers: set[Caller] = set()
+        self._store = store
+        self._chores = chores
+        self._fence = 0
+        self._queue = CommitQueue(self._commit, self._publish, self._on_failed_commit)
+        # Held while the state is being replaced, when no call may touch it.
+        self._replacing = asyncio.Lock()
+        self._state = WorldState((), wall_clock)
+        self._warmer = Warmer(self._state, store, self._notice)
+        self._runners: list[ChoreRunner] = []
+        self._stale = True
+        self._chore_delay = 0.0
+
+    @property
+    def epoch(self) -> int:
+        return self._queue.ledger.epoch
+
+    async def open(self) -> None:
+        """A damaged world opens too. Its calls fail, except those that can replace it."""
+        async with self._replacing:
+            await self._refresh(allow_damage=True)
+
+    async def close(self) -> None:
+        async with self._replacing:
+            self._invalidate()
+            await self._queue.drain()
+            await self._store.close()
+
+    def attempt(self, call: Call) -> bool:
+        """Takes a call if that needs no waiting, as is usual. Otherwise use `submit`."""
+        request = call.request
+        if self._stale or self._replacing.locked() or isinstance(request, Replacing | ImportFiles):
+            return False
+        try:
+            self._take(call, partial(self._run, request))
+        except Cold:
+            return False
+        return True
+
+    async def submit(self, call: Call) -> None:
+        """Returns once the call has taken effect. Its answer may come later."""
+        request = call.request
+        try:
+            if isinstance(request, Replacing):
+                async with self._replacing:
+                    await self._replace(call, request)
+            elif isinstance(request, ListSlots) and self._stale:
+                call.answer(await self._store.list_slots())
+            elif isinstance(request, ImportFiles):
+                await self._take_when_ready(call, await self._reader_of(request))
+            else:
+                await self._take_when_ready(call, partial(self._run, request))
+        except Exception as error:
+            call.answer(explained(error))
+
+    async def _reader_of(self, request: ImportFiles) -> Callable[[], Any]:
+        await self._until_ready()
+        try:
+            imported = await asyncio.to_thread(read_files, request.files, self._state.agents())
+        except FolkmindError as error:
+            return partial(self._run, error)
+        return lambda: merge(self._state, imported)
+
+    async def _take_when_ready(self, call: Call, run: Callable[[], Any]) -> None:
+        while True:
+            await self._until_ready()
+            try:
+                return self._take(call, run)
+            except Cold as cold:
+                await self._warmer.demand(cold)
+
+    async def _until_ready(self) -> None:
+        while self._stale or self._replacing.locked():
+            async with self._replacing:
+                await self._refresh()
+
+    def _take(self, call: Call, run: Callable[[], Any]) -> None:
+        if self._is_answered_by_ledger(call):
+            return
+        state, stamp = self._state, call.stamp
+        try:
+            if stamp:
+                self._queue.ledger.require_current(stamp)
+            outcome = run()
+            if stamp:
+                self._enqueue_effects()
+        except Exception as error:
+            if state.abandon():
+                self._invalidate()
+            if isinstance(error, Cold):
+                raise
+            outcome = explained(error)
+        if stamp:
+            self._queue.ledger.accept(stamp)
+        if callable(outcome):
+            self._queue.add_action(call, outcome)
+        elif stamp:
+            self._queue.answer_after_commit(call, outcome)
+        else:
+            if state.retrieved:
+                call.caller.push(state.retrieved)
+                state.retrieved = None
+            call.answer(outcome)
+
+    def _is_answered_by_ledger(self, call: Call) -> bool:
+        """Deals with a write that is out of turn or was applied before."""
+        if call.stamp is None:
+            return False
+        if call.stamp.seq <= call.stamp.oldest:
+            call.caller.halted_by = None
+        if call.caller.halted_by:
+            call.answer(call.caller.halted_by)
+        elif self._queue.ledger.is_replay(call.stamp):
+            self._queue.answer_after_commit(call, REPLAYED)
+        else:
+            return False
+        return True
+
+    def _run(self, request: Operation | FolkmindError) -> Any:
+        """Returns a result, or an `Action` that will give one."""
+        if isinstance(request, FolkmindError):
+            raise request
+        if handle := HANDLERS.get(type(request)):
+            return handle(self._state, request)
+        if isinstance(request, SlotRequest):
+            return slot_action(self._state, self._store, self._fence, request)
+        if isinstance(request, GetWorldInfo):
+            return self._info()
+        if isinstance(request, PreloadAgents):
+            self._warmer.schedule(request.names, first=True)
+        elif not isinstance(request, Flush):
+            raise NotImplementedError(request.op)
+        return None
+
+    def _info(self) -> WorldInfo:
+        return WorldInfo(
+            name=self.name,
+            clock="game" if self._state.records.get(CLOCK) else "wall",
+            settings=self._state.settings.model_dump(),
+            cold_agents=self._warmer.waiting,
+            pending_jobs=sum(runner.pending for runner in self._runners),
+            commits=self._queue.commits,
+        )
+
+    def _enqueue_effects(self) -> None:
+        changes, events, characters = self._state.take_effects()
+        self._queue.add(changes, events)
+        self._warmer.schedule(character.name for character in characters)
+        for character in characters:
+            self._notice(character)
+
+    def _notice(self, character: Character) -> None:
+        for runner in self._runners:
+            runner.notice(character)
+
+    async def _apply_chore(self, change: Change) -> None:
+        # A change of state cancels the runner here, so its work never reaches the new one.
+        async with self._replacing:
+            try:
+                change(self._state)
+                self._enqueue_effects()
+            except Exception:
+                if self._state.abandon():
+                    self._invalidate()
+                raise
+
+    async def _replace(self, call: Call, request: Replacing) -> None:
+        assert call.stamp is not None
+        await self._queue.drain()
+        await self._refresh(allow_damage=True)
+        if self._is_answered_by_ledger(call):
+            return
+        ledger = self._queue.ledger
+        try:
+            ledger.require_current(call.stamp)
+            source, changes, event = await replacement(self._state, request)
+            self._invalidate()
+            ledger.raise_epoch(call.stamp.client)
+            changes |= ledger.record([(call.stamp, None)])
+            await self._store.restore(source, changes, self._fence)
+        except FolkmindError as error:
+            await self._refuse(call, final(error))
+            return
+        self._state.characters.clear()
+        for caller in list(self.callers):
+            caller.announce_epoch(ledger.epoch)
+        self._publish(event)
+        call.answer(None)
+        try:
+            await self._refresh()
+        except FolkmindError as error:
+            _log.error("Could not read the world after replacing it: %s", error)
+
+    async def _refuse(self, call: Call, error: FolkmindError) -> None:
+        """Through the ledger where possible, so that a replay gets the same answer."""
+        with suppress(FolkmindError):
+            await self._refresh()
+        if self._stale:
+            call.answer(error)
+        else:
+            self._take(call, partial(self._run, error))
+
+    def _invalidate(self) -> None:
+        """Marks the state as no longer to be trusted. The next call reloads it."""
+        self._stale = True
+        self._warmer.stop()
+        for runner in self._runners:
+            runner.stop()
+        self._runners = []
+
+    def _on_failed_commit(self, partitions: set[str]) -> None:
+        self._invalidate()
+        self._chore_delay = _CHORE_DELAY
+        for partition in partitions:
+            if partition.startswith(AGENT):
+                self._state.characters.pop(partition.removeprefix(AGENT), None)
+
+    async def _refresh(self, *, allow_damage: bool = False) -> None:
+        """Reloads a stale state, keeping the characters that are still true to the store."""
+        if not self._stale:
+            return
+        await self._queue.drain()
+        try:
+            self._fence = self._fence or await self._store.open()
+            ledger = Ledger(await self._read(REPLAY))
+            records = await self._read(SETUP) + await self._read(WORLD)
+        except FolkmindError as error:
+            if not (allow_damage and error.code == ErrorCode.DAMAGED):
+                raise
+            _log.error("%s", error)
+            return
+        self._state = self._state.reloaded(records)
+        self._queue.ledger = ledger
+        self._warmer = Warmer(self._state, self._store, self._notice)
+        self._runners = [
+            ChoreRunner(chore, self._apply_chore, self._chore_delay) for chore in self._chores
+        ]
+        self._chore_delay = 0.0
+        self._stale = False
+        self._warmer.schedule(self._state.agents())
+        for character in self._state.characters.values():
+            self._notice(character)
+
+    async def _read(self, partition: str) -> list[Record]:
+        return [record async for page in self._store.load(partition) for record in page]
+
+    async def _commit(self, changes: ChangeSet) -> None:
+        await self._store.commit(changes, self._fence)
+
+    def _publish(self, event: Event) -> None:
+        for caller in list(self.callers):
+            caller.push(event)

@@ -49,12 +49,12 @@ class NewMemory(Message):
     )
     timestamp: Timestamp | None = Field(default=None, description="The world's time if absent.")
     category: Label = Field(default="conversation", description="Any word, such as `event`.")
-    participants: Names = Field(default=[], description="Who took part.")
+    participants: Names = Field(default_factory=list, description="Who took part.")
     content: Content = Field(description="What happened.")
     summary: Text = Field(default="", description="A shorter form, which prompts prefer.")
     importance: Fraction = Field(default=0.5, description="From 0 to 1.")
     location: Label = Field(default="unknown", description="Where it happened.")
-    tags: Names = Field(default=[], description="Labels to filter by.")
+    tags: Names = Field(default_factory=list, description="Labels to filter by.")
     pinned: Flag = Field(default=False, description="Never leaves the active set.")
     secret: Flag = Field(
         default=False, description="Never summarised together with public memories."
@@ -63,7 +63,9 @@ class NewMemory(Message):
         default="", description="Who told it. Empty for what was seen first-hand."
     )
     confidence: Fraction = Field(default=1.0, description="How far it is believed, from 0 to 1.")
-    metadata: Metadata = Field(default={}, description="The game's own data: what JSON can hold.")
+    metadata: Metadata = Field(
+        default_factory=dict, description="The game's own data: what JSON can hold."
+    )
 
 
 NewMemories = Annotated[list[NewMemory], Field(max_length=limits.MAX_COUNT)]

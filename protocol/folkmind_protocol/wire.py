@@ -35,7 +35,7 @@ class Hello(Message):
     token: Text = Field(description="The sidecar's token.")
     world: Name = Field(default="default", description="The world to open, made if it is new.")
     client: Name = Field(description="A random id that the client keeps across reconnections.")
-    events: Names = Field(default=[], description="The events to push.")
+    events: Names = Field(default_factory=list, description="The events to push.")
 
 
 class Subscribe(Message):
@@ -49,7 +49,7 @@ class Request(Message):
 
     id: _Serial = Field(description="Returned with the answer. 0 is the hello's.")
     op: Name = Field(description="The operation.")
-    args: dict[Any, Any] = Field(default={}, description="Its arguments, by name.")
+    args: dict[Any, Any] = Field(default_factory=dict, description="Its arguments, by name.")
     seq: _Serial = Field(
         default=0, description="Writes: 1 for the client's first, then counting up."
     )

@@ -57,7 +57,9 @@ def _operation(operation: type[Operation]) -> str:
 
 
 def _default(field: FieldInfo) -> str:
-    return "{}" if field.default_factory else json.dumps(field.default)
+    if field.default_factory:
+        return "[]" if field.default_factory is list else "{}"
+    return json.dumps(field.default)
 
 
 def _events() -> Iterator[str]:

@@ -14,8 +14,8 @@ from folkmind_protocol.values import Name
 class WorldInfo(TypedDict):
     """A world's state of affairs.
 
-    `clock` is "wall" or "game". `cold_agents` are not yet in memory, `pending_jobs` wait in the
-    background, and `commits` counts from the time when this sidecar opened the world.
+    `clock` is "wall" or "game". `cold_agents` are still being loaded or indexed. `pending_jobs` is
+    0 once that and all other background work is done. `commits` counts from the sidecar's start.
     """
 
     name: str

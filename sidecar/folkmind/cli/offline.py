@@ -13,6 +13,7 @@ from folkmind.world import formats
 from folkmind.world.calls import Call
 from folkmind.world.ledger import Stamp
 from folkmind.world.records import Record
+from folkmind.world.services import Services
 from folkmind.world.world import World
 from folkmind.world.worlds import Worlds
 from folkmind_protocol.errors import ErrorCode, FolkmindError
@@ -42,7 +43,7 @@ def run_operation(
     validate(Hello, {"protocol": 0, "token": "", "client": "-", "world": name}, "--world")
 
     async def run() -> tuple[Any, bool]:
-        worlds = Worlds(SqliteStorage(data))
+        worlds = Worlds(SqliteStorage(data), Services())
         try:
             caller = _LocalCaller(await worlds.open(name))
             kept = bool(safety_slot) and await _keep(caller, safety_slot)

@@ -18,6 +18,7 @@ from folkmind_protocol.errors import ErrorCode, FolkmindError
 
 HOST = "127.0.0.1"
 _CLOSE_SECONDS = 0.5
+_REFUSAL_SECONDS = 2
 
 
 class _Doorman:
@@ -60,7 +61,10 @@ class _Doorman:
             raise
         except Exception as error:
             Outbox(socket).send([wire.Tag.ERROR, wire.HELLO_ID, explained(error).to_wire()])
-            return None
+        # Godot discards a message that arrives together with the close, so the client goes first.
+        with suppress(TimeoutError):
+            await asyncio.wait_for(socket.wait_closed(), _REFUSAL_SECONDS)
+        return None
 
     def _require_room(self) -> None:
         if self._stopping:

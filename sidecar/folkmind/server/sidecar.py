@@ -8,23 +8,21 @@ import sys
 from collections.abc import Sequence
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
-from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
 from folkmind.server import lifetime
 from folkmind.server.listener import HOST, listening
-from folkmind.storage.disk import explaining_failures
+from folkmind.server.logs import start_logging
 from folkmind.storage.lock import locked, name_owner
 from folkmind.storage.sqlite import SqliteStorage
 from folkmind.workers.highlighter import HighlighterProcess
-from folkmind.world.chores import SummaryChore
+from folkmind.world.services import SentenceModel, Services
 from folkmind.world.worlds import Worlds
 from folkmind_protocol import VERSION
 from folkmind_protocol.errors import ErrorCode, FolkmindError
 
 _log = logging.getLogger(__name__)
 
-_LOG_BYTES = 2 * 1024 * 1024
 # How long a read may wait for a background thread to hand over the interpreter (default: 5 ms).
 _SWITCH_SECONDS = 0.001
 
@@ -41,7 +39,7 @@ class Options:
 
 def run(options: Options) -> None:
     with locked(options.data, "a sidecar"):
-        _start_logging(options.data)
+        start_logging(options.data)
         sys.setswitchinterval(_SWITCH_SECONDS)
         asyncio.run(_serve(options))
 
@@ -49,7 +47,8 @@ def run(options: Options) -> None:
 async def _serve(options: Options) -> None:
     stopped = _stop_event(options.exit_with)
     highlighter = HighlighterProcess()
-    worlds = Worlds(SqliteStorage(options.data), [SummaryChore(highlighter)])
+    services = Services(highlighter, _sentence_model(options.embedding_model))
+    worlds = Worlds(SqliteStorage(options.data), services)
     async with AsyncExitStack() as stack:
         stack.push_async_callback(highlighter.close)
         stack.push_async_callback(worlds.close)
@@ -64,6 +63,14 @@ async def _serve(options: Options) -> None:
         _log.info("Folkmind %s serves %s at %s", VERSION, options.data, url)
         await stopped.wait()
     _log.info("Stopped")
+
+
+def _sentence_model(name: str) -> SentenceModel | None:
+    if not name:
+        return None
+    from folkmind.workers.sentence_model import ThreadedSentenceModel
+
+    return ThreadedSentenceModel(name)
 
 
 def _stop_event(exit_with: int | None) -> asyncio.Event:
@@ -83,15 +90,3 @@ def _stop_event(exit_with: int | None) -> asyncio.Event:
         lifetime.when_input_closes(stop)
         lifetime.when_process_ends(exit_with, stop)
     return stopped
-
-
-def _start_logging(data: Path) -> None:
-    with explaining_failures(data):
-        file = RotatingFileHandler(data / "sidecar.log", "a", _LOG_BYTES, 1, "utf-8")
-    logging.raiseExceptions = False  # A full disk or a closed pipe must not add to the trouble.
-    logging.basicConfig(
-        level=logging.INFO,
-        format="%(asctime)s %(levelname)s %(message)s",
-        handlers=[file, logging.StreamHandler()],
-    )
-    logging.getLogger("websockets").setLevel(logging.CRITICAL)

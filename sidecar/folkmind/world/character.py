@@ -7,7 +7,9 @@ from typing import Any
 from folkmind.memory.entries import from_fields
 from folkmind.memory.keeper import Edit, MemoryKeeper
 from folkmind.search.index import SearchIndex
-from folkmind.world.kinds import MEMORY, Tally
+from folkmind.search.meaning import embedded_text
+from folkmind.world.embeddings import Embeddings
+from folkmind.world.kinds import EMBEDDING, MEMORY, Tally
 from folkmind.world.records import AGENT, ChangeSet, Record
 from folkmind_protocol.events import (
     Event,
@@ -28,19 +30,30 @@ _STORED_FIELDS = [
 ]
 
 
+def loading_order(record: Record) -> tuple[bool, int]:
+    """Memories as they were added, then what refers to them."""
+    return (False, record.value["order"]) if record.kind == MEMORY.name else (True, 0)
+
+
 class Character:
     def __init__(self, name: str, language: str, added: int = 0) -> None:
         self.name = name
         self.keeper = MemoryKeeper(name)
         self.table = self.keeper.table
         self.index = SearchIndex(self.table, language)
+        self.embeddings = Embeddings(self.table)
+        self.partition = AGENT + name
         # Row numbers change at each load. These do not, which makes them fit for cursors.
         self.orders = array("q")
         self._added = added
 
     def load(self, records: Iterable[Record]) -> None:
-        """Takes in stored memories, which must come sorted by their `order`."""
-        for _, _, key, fields in records:
+        """Takes in stored records, which must come sorted by `loading_order`."""
+        for _, kind, key, fields in records:
+            if kind == EMBEDDING.name:
+                if key in self.table.row_of:
+                    self.embeddings.load(self.table.row_of[key], fields)
+                continue
             fields["id"] = key
             self.table.append(from_fields(fields))
             self.orders.append(fields["order"])
@@ -65,12 +78,14 @@ class Character:
             first = net.get(edit.row)
             net[edit.row] = edit if first is None else Edit(edit.row, first.old, edit.new)
         self.keeper.edits.clear()
-        partition = AGENT + self.name
         for row, old, new in net.values():
             if old is not None:
                 self.index.replaced(row, old, new)
+                reworded = new is None or embedded_text(old) != embedded_text(new)
+                if reworded and self.embeddings.drop(row):
+                    changes[self.partition, EMBEDDING.name, old.id] = None
             if memory := new or old:
-                changes[partition, MEMORY.name, memory.id] = new and self._stored(row, new)
+                changes[self.partition, MEMORY.name, memory.id] = new and self._stored(row, new)
         if self.index.backlog <= _INDEXED_IN_A_WRITE:
             self.index.catch_up(_INDEXED_IN_A_WRITE)
         events.extend(self._events(list(net.values())))

@@ -2,16 +2,24 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from itertools import islice
 from typing import Protocol, TypeAlias
+
+import numpy as np
 
 from folkmind.memory.entries import gist
 from folkmind.memory.summaries import HIGHLIGHTS
+from folkmind.search.meaning import embedded_text, to_text
 from folkmind.world.character import Character
+from folkmind.world.kinds import EMBEDDING, Embedding
+from folkmind.world.services import Highlighter, SentenceModel, Services
 from folkmind.world.state import WorldState
 from folkmind_protocol.errors import FolkmindError
 
 _log = logging.getLogger(__name__)
+
+_EMBEDDED_AT_ONCE = 8
 
 Change: TypeAlias = Callable[[WorldState], None]
 
@@ -69,11 +77,6 @@ class ChoreRunner:
         self._task = None
 
 
-class Highlighter(Protocol):
-    async def choose(self, texts: list[str], importances: list[float], count: int) -> list[int]:
-        """The positions of at most `count` texts that stand for all of them."""
-
-
 class SummaryChore:
     """Gives draft summaries their final text."""
 
@@ -99,3 +102,42 @@ class SummaryChore:
                 keeper.finish_summary(summary_id, [sources[position] for position in chosen])
 
         return finish
+
+
+class EmbeddingChore:
+    """Gives memories their sentence vectors."""
+
+    def __init__(self, model: SentenceModel) -> None:
+        self._model = model
+
+    def pending(self, character: Character) -> int:
+        if self._model.is_loading:
+            return 1
+        model = self._model.identity
+        return len(character.embeddings.missing(model)) if model else 0
+
+    async def prepare(self, character: Character) -> Change:
+        await self._model.loaded()
+        model, table = self._model.identity, character.table
+        # The newest first, since they are the likeliest to be asked about.
+        missing = reversed(character.embeddings.missing(model)) if model else iter(())
+        memories = table.at(np.fromiter(islice(missing, _EMBEDDED_AT_ONCE), np.intp))
+        texts = [embedded_text(memory) for memory in memories]
+        vectors = await self._model.embed(texts) if texts else []
+
+        def store(state: WorldState) -> None:
+            for memory, text, vector in zip(memories, texts, vectors, strict=True):
+                current = table.get(memory.id)
+                if current and embedded_text(current) == text:
+                    character.embeddings.put(table.row_of[memory.id], model, vector)
+                    stored = Embedding(model=model, vector=to_text(vector))
+                    state.records.changes[character.partition, EMBEDDING.name, memory.id] = stored
+
+        return store
+
+
+def chores_for(services: Services) -> Iterator[Chore]:
+    if services.highlighter:
+        yield SummaryChore(services.highlighter)
+    if services.sentence_model:
+        yield EmbeddingChore(services.sentence_model)

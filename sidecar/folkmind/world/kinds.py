@@ -9,7 +9,7 @@ from folkmind.world.records import AGENT, SETUP, WORLD, Kind
 from folkmind_protocol.memories import NewMemory
 from folkmind_protocol.operations.relationships import RELATIONSHIP_MAX, RELATIONSHIP_MIN
 from folkmind_protocol.settings import WorldSettings
-from folkmind_protocol.values import Flag, Integer, Label, Name, Seconds, Timestamp
+from folkmind_protocol.values import Flag, Integer, Label, Name, Seconds, Text, Timestamp
 
 
 class StoredMemory(NewMemory):
@@ -49,9 +49,17 @@ class Applied(TypedDict):
     memory: str
 
 
+class Embedding(TypedDict):
+    """A memory's sentence vector, under the memory's id. `model` is a digest of its maker."""
+
+    model: Name
+    vector: Text
+
+
 _Score = Annotated[Integer, Field(ge=RELATIONSHIP_MIN, le=RELATIONSHIP_MAX)]
 
 MEMORY: Kind[dict[str, Any]] = Kind("memory", AGENT, StoredMemory, Name)
+EMBEDDING: Kind[Embedding] = Kind("embedding", AGENT, Embedding, Name)
 TALLY: Kind[Tally] = Kind("tally", WORLD, Tally, Name)
 CLOCK: Kind[GameClock] = Kind("clock", WORLD, GameClock)
 IDS_MINTED: Kind[int] = Kind("ids_minted", WORLD, Integer)

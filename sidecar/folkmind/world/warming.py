@@ -4,8 +4,8 @@ import asyncio
 import logging
 from collections.abc import Callable, Iterable
 
-from folkmind.world.character import Character
-from folkmind.world.kinds import MEMORY, TALLY
+from folkmind.world.character import Character, loading_order
+from folkmind.world.kinds import TALLY
 from folkmind.world.records import AGENT, Record
 from folkmind.world.state import Cold, WorldState
 from folkmind.world.store import WorldStore
@@ -97,17 +97,17 @@ class Warmer:
         await asyncio.shield(self._loads[name])
 
     async def _load(self, name: str) -> None:
-        memories: list[Record] = []
+        records: list[Record] = []
         async for page in self._store.load(AGENT + name):
             if self._stopped:
                 return
-            memories.extend(record for record in page if record.kind == MEMORY.name)
-        memories.sort(key=lambda record: record.value["order"])
+            records.extend(page)
+        records.sort(key=loading_order)
         tally = self._state.records.get(TALLY, name)
         language = self._state.settings.language
         character = Character(name, language, tally["added"] if tally else 0)
-        for start in range(0, len(memories), _LOADED_PER_SLICE):
-            character.load(memories[start : start + _LOADED_PER_SLICE])
+        for start in range(0, len(records), _LOADED_PER_SLICE):
+            character.load(records[start : start + _LOADED_PER_SLICE])
             await asyncio.sleep(0)
         if self._stopped:
             return

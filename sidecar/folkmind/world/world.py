@@ -2,22 +2,22 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from folkmind.importing.files import read_files
 from folkmind.world.calls import Call, Caller, explained, final
 from folkmind.world.character import Character
-from folkmind.world.chores import Change, Chore, ChoreRunner
+from folkmind.world.chores import Change, ChoreRunner, chores_for
 from folkmind.world.commits import REPLAYED, CommitQueue
 from folkmind.world.handlers import HANDLERS
-from folkmind.world.handlers.imports import merge
 from folkmind.world.kinds import CLOCK
 from folkmind.world.ledger import Ledger
+from folkmind.world.preparation import needs_preparation, prepare
 from folkmind.world.records import AGENT, REPLAY, SETUP, WORLD, ChangeSet, Record
 from folkmind.world.replacements import Replacing, replacement
+from folkmind.world.services import Services
 from folkmind.world.slot_actions import SlotRequest, slot_action
 from folkmind.world.state import Cold, WorldState
 from folkmind.world.store import WorldStore
@@ -25,7 +25,7 @@ from folkmind.world.warming import Warmer
 from folkmind_protocol.errors import ErrorCode, FolkmindError
 from folkmind_protocol.events import Event
 from folkmind_protocol.operation import Operation
-from folkmind_protocol.operations.saves import ImportFiles, ListSlots
+from folkmind_protocol.operations.saves import ListSlots
 from folkmind_protocol.operations.worlds import Flush, GetWorldInfo, PreloadAgents, WorldInfo
 
 _log = logging.getLogger(__name__)
@@ -35,18 +35,16 @@ _CHORE_DELAY = 1.0
 
 
 class World:
-    def __init__(
-        self, name: str, store: WorldStore, chores: Sequence[Chore], wall_clock: Callable[[], float]
-    ) -> None:
+    def __init__(self, name: str, store: WorldStore, services: Services) -> None:
         self.name = name
         self.callers: set[Caller] = set()
         self._store = store
-        self._chores = chores
+        self._services = services
         self._fence = 0
         self._queue = CommitQueue(self._commit, self._publish, self._on_failed_commit)
         # Held while the state is being replaced, when no call may touch it.
         self._replacing = asyncio.Lock()
-        self._state = WorldState((), wall_clock)
+        self._state = WorldState((), services.wall_clock)
         self._warmer = Warmer(self._state, store, self._notice)
         self._runners: list[ChoreRunner] = []
         self._stale = True
@@ -70,7 +68,9 @@ class World:
     def attempt(self, call: Call) -> bool:
         """Takes a call if that needs no waiting, as is usual. Otherwise use `submit`."""
         request = call.request
-        if self._stale or self._replacing.locked() or isinstance(request, Replacing | ImportFiles):
+        if self._stale or self._replacing.locked() or isinstance(request, Replacing):
+            return False
+        if needs_preparation(request, self._state, self._services):
             return False
         try:
             self._take(call, partial(self._run, request))
@@ -87,20 +87,21 @@ class World:
                     await self._replace(call, request)
             elif isinstance(request, ListSlots) and self._stale:
                 call.answer(await self._store.list_slots())
-            elif isinstance(request, ImportFiles):
-                await self._take_when_ready(call, await self._reader_of(request))
             else:
-                await self._take_when_ready(call, partial(self._run, request))
+                await self._take_when_ready(call, await self._prepared(request))
         except Exception as error:
             call.answer(explained(error))
 
-    async def _reader_of(self, request: ImportFiles) -> Callable[[], Any]:
+    async def _prepared(self, request: Operation | FolkmindError) -> Callable[[], Any]:
         await self._until_ready()
+        if not needs_preparation(request, self._state, self._services):
+            return partial(self._run, request)
+        assert isinstance(request, Operation)
         try:
-            imported = await asyncio.to_thread(read_files, request.files, self._state.agents())
+            finish = await prepare(request, self._state, self._services)
         except FolkmindError as error:
             return partial(self._run, error)
-        return lambda: merge(self._state, imported)
+        return lambda: finish(self._state)
 
     async def _take_when_ready(self, call: Call, run: Callable[[], Any]) -> None:
         while True:
@@ -179,7 +180,7 @@ class World:
             clock="game" if self._state.records.get(CLOCK) else "wall",
             settings=self._state.settings.model_dump(),
             cold_agents=self._warmer.waiting,
-            pending_jobs=sum(runner.pending for runner in self._runners),
+            pending_jobs=self._warmer.waiting + sum(runner.pending for runner in self._runners),
             commits=self._queue.commits,
         )
 
@@ -274,7 +275,8 @@ class World:
         self._queue.ledger = ledger
         self._warmer = Warmer(self._state, self._store, self._notice)
         self._runners = [
-            ChoreRunner(chore, self._apply_chore, self._chore_delay) for chore in self._chores
+            ChoreRunner(chore, self._apply_chore, self._chore_delay)
+            for chore in chores_for(self._services)
         ]
         self._chore_delay = 0.0
         self._stale = False

@@ -1,30 +1,21 @@
 """The worlds that a sidecar has open."""
 
 import asyncio
-import time
-from collections.abc import Callable, Sequence
 
-from folkmind.world.chores import Chore
+from folkmind.world.services import Services
 from folkmind.world.store import Storage
 from folkmind.world.world import World
 
 
 class Worlds:
-    def __init__(
-        self,
-        storage: Storage,
-        chores: Sequence[Chore] = (),
-        wall_clock: Callable[[], float] = time.time,
-    ) -> None:
+    def __init__(self, storage: Storage, services: Services) -> None:
         self._storage = storage
-        self._chores = chores
-        self._wall_clock = wall_clock
+        self._services = services
         self._open: dict[str, World] = {}
 
     async def open(self, name: str) -> World:
         if name not in self._open:
-            store = self._storage.store(name)
-            self._open[name] = World(name, store, self._chores, self._wall_clock)
+            self._open[name] = World(name, self._storage.store(name), self._services)
         await self._open[name].open()
         return self._open[name]
 

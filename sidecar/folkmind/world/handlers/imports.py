@@ -1,6 +1,8 @@
 """Merges files that have been read into the world."""
 
-from folkmind.importing.files import Imported
+import json
+from typing import TYPE_CHECKING
+
 from folkmind.memory.entries import from_given
 from folkmind.world.character import Character
 from folkmind.world.handlers.authored import define
@@ -12,8 +14,16 @@ from folkmind_protocol.memories import NewMemory
 from folkmind_protocol.operations.saves import ImportReport
 from folkmind_protocol.validation import quoted
 
+if TYPE_CHECKING:
+    from folkmind.importing.files import Imported
 
-def merge(state: WorldState, imported: Imported) -> ImportReport:
+
+def known_names(state: WorldState) -> set[str]:
+    pairs = (json.loads(key) for key, _ in state.records.items(RELATIONSHIP))
+    return {*state.agents(), *(name for pair in pairs for name in pair)}
+
+
+def merge(state: WorldState, imported: "Imported") -> ImportReport:
     """Adds what the world lacks, and overwrites nothing."""
     state.editing_all(list(imported.played | imported.authored))
     report = ImportReport(
@@ -38,7 +48,7 @@ def merge(state: WorldState, imported: Imported) -> ImportReport:
     return report
 
 
-def _shift_into_game_time(state: WorldState, imported: Imported) -> int:
+def _shift_into_game_time(state: WorldState, imported: "Imported") -> int:
     """Files dated by the wall clock would lie in the far future of a game that starts at 0."""
     if state.records.get(CLOCK) is None:
         return 0

@@ -8,7 +8,7 @@ from folkmind_protocol.operation import Operation
 
 HandlerT = TypeVar("HandlerT", bound=Callable[[WorldState, Any], Any])
 
-HANDLERS: dict[type[Operation], Callable[[WorldState, Any], Any]] = {}
+HANDLERS: dict[type[Operation], Callable[..., Any]] = {}
 
 
 def handler(function: HandlerT) -> HandlerT:

@@ -2,7 +2,11 @@
 
 from folkmind_protocol.operation import OPERATIONS
 from folkmind_protocol.operations import (
+    archive,
+    blocks,
     clock,
+    feelings,
+    knowledge,
     memories,
     prompts,
     relationships,
@@ -12,6 +16,19 @@ from folkmind_protocol.operations import (
     worlds,
 )
 
-AREAS = (memories, retrieval, search, relationships, prompts, clock, saves, worlds)
+AREAS = (
+    memories,
+    retrieval,
+    search,
+    relationships,
+    feelings,
+    knowledge,
+    archive,
+    blocks,
+    prompts,
+    clock,
+    saves,
+    worlds,
+)
 
 __all__ = ["AREAS", "OPERATIONS"]

@@ -1,5 +1,8 @@
 """Clock"""
 
+from dataclasses import dataclass
+
+from folkmind_protocol.events import Event
 from folkmind_protocol.operation import Call, Operation, Scope
 from folkmind_protocol.values import Duration, Flag, Seconds
 
@@ -23,3 +26,10 @@ class AdvanceTime(Operation, scope=Scope.WRITE, call=Call.QUEUED):
 
 class GetTime(Operation, scope=Scope.READ, returns=float):
     """Returns the world's time in seconds: game time, or else Unix time."""
+
+
+@dataclass
+class TimeChanged(Event):
+    """The game time was set or advanced."""
+
+    seconds: float

@@ -1,5 +1,8 @@
 """Memories"""
 
+from dataclasses import dataclass
+
+from folkmind_protocol.events import Event
 from folkmind_protocol.memories import Memory, MemoryChanges, NewMemories, NewMemory
 from folkmind_protocol.operation import Call, Operation, Scope
 from folkmind_protocol.values import Flag, Name
@@ -63,3 +66,35 @@ class SummarizeMemoriesByWeek(Operation, scope=Scope.READ, returns=list[Memory])
     """Returns quick weekly summaries of the given memories, oldest first, and stores nothing."""
 
     memories: NewMemories
+
+
+@dataclass
+class MemoryAdded(Event):
+    """A character has a new memory."""
+
+    agent: str
+    memory: Memory
+
+
+@dataclass
+class MemoryUpdated(Event):
+    """A memory was edited, or a summary was rewritten."""
+
+    agent: str
+    memory: Memory
+
+
+@dataclass
+class MemoryForgotten(Event):
+    """A memory was removed."""
+
+    agent: str
+    id: str
+
+
+@dataclass
+class MemoriesConsolidated(Event):
+    """Memories left a character's active set for these summaries."""
+
+    agent: str
+    summaries: list[Memory]

@@ -1,7 +1,10 @@
 """Relationships"""
 
+from dataclasses import dataclass
+
 from typing_extensions import TypedDict
 
+from folkmind_protocol.events import Event
 from folkmind_protocol.memories import Memory
 from folkmind_protocol.operation import Call, Operation, Scope
 from folkmind_protocol.values import Integer, Name
@@ -81,3 +84,12 @@ class GetRelationshipHistory(
 
 class ListRelationships(Operation, scope=Scope.READ, returns=list[Relationship]):
     """Returns every pair whose score has been set, sorted by name."""
+
+
+@dataclass
+class RelationshipUpdated(Event):
+    """A pair's score was updated."""
+
+    agent1: str
+    agent2: str
+    score: int

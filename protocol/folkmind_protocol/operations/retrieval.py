@@ -1,10 +1,12 @@
 """Retrieval"""
 
+from dataclasses import dataclass
 from typing import Annotated
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from folkmind_protocol.events import Event
 from folkmind_protocol.memories import Memory, MemoryFilter
 from folkmind_protocol.operation import Operation, Scope
 from folkmind_protocol.values import Count, Duration, Label, Name
@@ -73,3 +75,11 @@ class CountMemories(Operation, scope=Scope.READ, returns=int):
 
 class ListAgents(Operation, scope=Scope.READ, returns=list[str]):
     """Returns the names of the characters that have memories, sorted."""
+
+
+@dataclass
+class MemoryRetrieved(Event):
+    """This client's own listing, search or prompt drew on these memories."""
+
+    agent: str
+    memories: list[Memory]

@@ -1,10 +1,12 @@
 """Saves"""
 
+from dataclasses import dataclass
 from typing import Annotated
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from folkmind_protocol.events import Event
 from folkmind_protocol.operation import Operation, Scope
 from folkmind_protocol.values import Name
 
@@ -77,3 +79,32 @@ class ImportFiles(Operation, scope=Scope.ADMIN, returns=ImportReport, bulk=True)
     """
 
     files: dict[Name, bytes]
+
+
+@dataclass
+class SlotSaved(Event):
+    """A slot is on disk."""
+
+    slot: str
+
+
+@dataclass
+class SlotDeleted(Event):
+    """A slot was deleted."""
+
+    slot: str
+
+
+@dataclass
+class WorldLoaded(Event):
+    """The whole world was replaced. `cause` is "load_slot", "new_game" or "import_world"."""
+
+    cause: str
+    slot: str
+
+
+@dataclass
+class FilesImported(Event):
+    """Files were imported. This stands in for a signal for each memory."""
+
+    report: ImportReport

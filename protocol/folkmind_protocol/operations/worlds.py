@@ -1,11 +1,13 @@
 """Worlds"""
 
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
 from folkmind_protocol import limits
+from folkmind_protocol.events import Event
 from folkmind_protocol.operation import Call, Operation, Scope
 from folkmind_protocol.settings import WorldSettings
 from folkmind_protocol.values import Name
@@ -48,3 +50,10 @@ class PreloadAgents(Operation, scope=Scope.READ, call=Call.QUEUED):
 
 class Flush(Operation, scope=Scope.WRITE, bulk=True):
     """Waits until every earlier write of this client is on disk."""
+
+
+@dataclass
+class SettingsChanged(Event):
+    """The world's settings changed. These are all of them."""
+
+    settings: dict[str, Any]

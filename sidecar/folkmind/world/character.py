@@ -10,15 +10,15 @@ from folkmind.search.index import SearchIndex
 from folkmind.search.meaning import embedded_text
 from folkmind.world.embeddings import Embeddings
 from folkmind.world.kinds import EMBEDDING, MEMORY, Tally
-from folkmind.world.records import AGENT, ChangeSet, Record
-from folkmind_protocol.events import (
-    Event,
+from folkmind.world.records import AGENT, ChangeSet, Record, Records
+from folkmind_protocol.events import Event
+from folkmind_protocol.memories import Memory
+from folkmind_protocol.operations.memories import (
     MemoriesConsolidated,
     MemoryAdded,
     MemoryForgotten,
     MemoryUpdated,
 )
-from folkmind_protocol.memories import Memory
 
 # A write indexes this many memories itself. More than that is left to the background.
 _INDEXED_IN_A_WRITE = 4
@@ -42,23 +42,31 @@ class Character:
         self.table = self.keeper.table
         self.index = SearchIndex(self.table, language)
         self.embeddings = Embeddings(self.table)
+        # What other features keep about this character.
+        self.records = Records(name)
         self.partition = AGENT + name
         # Row numbers change at each load. These do not, which makes them fit for cursors.
         self.orders = array("q")
         self._added = added
 
+    @property
+    def is_changed(self) -> bool:
+        return bool(self.keeper.edits or self.records.changes)
+
     def load(self, records: Iterable[Record]) -> None:
         """Takes in stored records, which must come sorted by `loading_order`."""
-        for _, kind, key, fields in records:
-            if kind == EMBEDDING.name:
-                if key in self.table.row_of:
-                    self.embeddings.load(self.table.row_of[key], fields)
-                continue
-            fields["id"] = key
-            self.table.append(from_fields(fields))
-            self.orders.append(fields["order"])
-            if fields.get("draft"):
-                self.keeper.drafts[key] = None
+        for record in records:
+            _, kind, key, fields = record
+            if kind == MEMORY.name:
+                fields["id"] = key
+                self.table.append(from_fields(fields))
+                self.orders.append(fields["order"])
+                if fields.get("draft"):
+                    self.keeper.drafts[key] = None
+            elif kind != EMBEDDING.name:
+                self.records.load(record)
+            elif key in self.table.row_of:
+                self.embeddings.load(self.table.row_of[key], fields)
         if self.orders:
             self._added = max(self._added, self.orders[-1] + 1)
 
@@ -70,6 +78,7 @@ class Character:
 
     def settle(self, changes: ChangeSet, events: list[Event]) -> None:
         """Passes the keeper's edits on to the index, the change set and the events."""
+        changes.update(self.records.take_changes())
         while len(self.orders) < len(self.table.rows):
             self.orders.append(self._added)
             self._added += 1

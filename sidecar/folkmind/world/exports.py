@@ -161,12 +161,13 @@ def _with_true_tallies(records: list[Record]) -> list[Record]:
         if record.kind == TALLY.name
     }
     for partition, kind, key, value in records:
+        if not partition.startswith(AGENT):
+            continue
+        tally = tallies.setdefault(partition.removeprefix(AGENT), Tally(active=0, total=0, added=0))
         if kind == MEMORY.name:
             summary_id = value.get("summary_id")
             if summary_id and (partition, kind, summary_id) not in unique:
                 raise Unreadable(f"the summary of {quoted(key)} in {quoted(partition)} is missing")
-            agent = partition.removeprefix(AGENT)
-            tally = tallies.setdefault(agent, Tally(active=0, total=0, added=0))
             tally["active"] += value.get("active", True)
             tally["total"] += 1
     for agent, tally in tallies.items():

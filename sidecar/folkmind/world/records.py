@@ -53,9 +53,10 @@ def pair_key(first: str, second: str) -> str:
 
 
 class Records:
-    """The loaded records of some partitions. Each change goes into `changes`."""
+    """The loaded records of the world, or of one character. Each change goes into `changes`."""
 
-    def __init__(self) -> None:
+    def __init__(self, agent: str = "") -> None:
+        self._agent = agent
         self.changes: ChangeSet = {}
         self._values: dict[str, dict[str, Any]] = {}
 
@@ -77,7 +78,7 @@ class Records:
             del values[key]
         else:
             values[key] = value
-        self.changes[kind.partition, kind.name, key] = value
+        self.changes[kind.partition + self._agent, kind.name, key] = value
 
     def in_partition(self, partition: str) -> Iterator[Record]:
         for name, values in self._values.items():

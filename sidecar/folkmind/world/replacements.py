@@ -4,13 +4,12 @@ import asyncio
 from typing import NamedTuple, TypeAlias
 
 from folkmind.world import exports
-from folkmind.world.handlers.authored import apply_all
 from folkmind.world.handlers.clock import clock_of_new_game
+from folkmind.world.handlers.registry import NEW_GAME_STEPS
 from folkmind.world.kinds import CLOCK
 from folkmind.world.records import KINDS, SETUP, ChangeSet, Record
 from folkmind.world.state import WorldState
-from folkmind_protocol.events import WorldLoaded
-from folkmind_protocol.operations.saves import ImportWorld, LoadSlot, NewGame
+from folkmind_protocol.operations.saves import ImportWorld, LoadSlot, NewGame, WorldLoaded
 
 Replacing: TypeAlias = LoadSlot | NewGame | ImportWorld
 
@@ -30,7 +29,8 @@ async def replacement(state: WorldState, request: Replacing) -> Replacement:
     if isinstance(request, NewGame):
         fresh = WorldState(state.records.in_partition(SETUP), state.wall_clock)
         fresh.records.put(CLOCK, "", clock_of_new_game(state))
-        apply_all(fresh)
+        for step in NEW_GAME_STEPS:
+            step(fresh)
         return Replacement([], fresh.take_effects().changes, event)
     records = await asyncio.to_thread(exports.read, request.data)
     # The running game's own set-up wins. The export's serves a world that has none.

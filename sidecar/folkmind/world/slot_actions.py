@@ -7,8 +7,15 @@ from folkmind.world import exports
 from folkmind.world.commits import Action
 from folkmind.world.state import WorldState
 from folkmind.world.store import WorldStore
-from folkmind_protocol.events import Event, SlotDeleted, SlotSaved
-from folkmind_protocol.operations.saves import DeleteSlot, ExportWorld, ListSlots, SaveSlot
+from folkmind_protocol.events import Event
+from folkmind_protocol.operations.saves import (
+    DeleteSlot,
+    ExportWorld,
+    ListSlots,
+    SaveSlot,
+    SlotDeleted,
+    SlotSaved,
+)
 
 SlotRequest: TypeAlias = SaveSlot | DeleteSlot | ListSlots | ExportWorld
 

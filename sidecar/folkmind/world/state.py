@@ -6,8 +6,9 @@ from typing import NamedTuple
 from folkmind.world.character import Character
 from folkmind.world.kinds import CLOCK, IDS_MINTED, SETTINGS, TALLY
 from folkmind.world.records import ChangeSet, Record, Records
-from folkmind_protocol.events import Event, MemoryRetrieved
+from folkmind_protocol.events import Event
 from folkmind_protocol.memories import Memory
+from folkmind_protocol.operations.retrieval import MemoryRetrieved
 from folkmind_protocol.settings import WorldSettings
 
 # A search indexes this many memories itself. For more it waits, and others are served meanwhile.
@@ -106,7 +107,7 @@ class WorldState:
         """All that has changed since the last call."""
         changes: ChangeSet = {}
         events, self.events = self.events, []
-        changed = [character for character in self._edited.values() if character.keeper.edits]
+        changed = [character for character in self._edited.values() if character.is_changed]
         for character in changed:
             character.settle(changes, [] if self._silenced else events)
             self.characters[character.name] = character
@@ -123,7 +124,7 @@ class WorldState:
 
     def abandon(self) -> bool:
         """Drops a handler's unfinished work. True if the state no longer matches its records."""
-        changed = [name for name, character in self._edited.items() if character.keeper.edits]
+        changed = [name for name, character in self._edited.items() if character.is_changed]
         for name in changed:
             self.characters.pop(name, None)
         self._edited.clear()

@@ -1,8 +1,12 @@
 """What each operation does to a world's state, one module to an area."""
 
 from folkmind.world.handlers import (
+    archive,
     authored,
+    blocks,
     clock,
+    feelings,
+    knowledge,
     memories,
     prompts,
     relationships,
@@ -14,8 +18,12 @@ from folkmind.world.handlers.registry import HANDLERS
 
 __all__ = [
     "HANDLERS",
+    "archive",
     "authored",
+    "blocks",
     "clock",
+    "feelings",
+    "knowledge",
     "memories",
     "prompts",
     "relationships",

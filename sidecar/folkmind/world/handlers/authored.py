@@ -6,7 +6,7 @@ from typing import Any
 
 from folkmind.memory.entries import from_fields
 from folkmind.memory.keeper import MemoryKeeper
-from folkmind.world.handlers.registry import handler
+from folkmind.world.handlers.registry import at_new_game, handler
 from folkmind.world.kinds import APPLIED, DEFINITIONS, Applied
 from folkmind.world.state import WorldState
 from folkmind_protocol.errors import ErrorCode, FolkmindError
@@ -31,6 +31,7 @@ def define(state: WorldState, agent: str, given: list[NewMemory], *, replace: bo
     return added
 
 
+@at_new_game
 def apply_all(state: WorldState) -> None:
     for agent, definitions in sorted(state.records.items(DEFINITIONS)):
         _apply(state, agent, {d["id"]: d for d in definitions}, withdraw_others=False)

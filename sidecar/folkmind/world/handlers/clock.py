@@ -7,8 +7,7 @@ from folkmind.world.kinds import CLOCK, GameClock
 from folkmind.world.state import WorldState
 from folkmind_protocol import limits
 from folkmind_protocol.errors import ErrorCode, FolkmindError
-from folkmind_protocol.events import TimeChanged
-from folkmind_protocol.operations.clock import AdvanceTime, GetTime, SetTime
+from folkmind_protocol.operations.clock import AdvanceTime, GetTime, SetTime, TimeChanged
 
 
 @handler

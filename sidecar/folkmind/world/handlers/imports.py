@@ -9,9 +9,8 @@ from folkmind.world.handlers.authored import define
 from folkmind.world.handlers.relationships import relationship_key
 from folkmind.world.kinds import CLOCK, RELATIONSHIP
 from folkmind.world.state import WorldState
-from folkmind_protocol.events import FilesImported
 from folkmind_protocol.memories import NewMemory
-from folkmind_protocol.operations.saves import ImportReport
+from folkmind_protocol.operations.saves import FilesImported, ImportReport
 from folkmind_protocol.validation import quoted
 
 if TYPE_CHECKING:

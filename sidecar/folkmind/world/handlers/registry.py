@@ -11,6 +11,15 @@ HandlerT = TypeVar("HandlerT", bound=Callable[[WorldState, Any], Any])
 HANDLERS: dict[type[Operation], Callable[..., Any]] = {}
 
 
+# What applies authored content, kept in the set-up partition, to the empty state of a new game.
+NEW_GAME_STEPS: list[Callable[[WorldState], None]] = []
+
+
+def at_new_game(step: Callable[[WorldState], None]) -> Callable[[WorldState], None]:
+    NEW_GAME_STEPS.append(step)
+    return step
+
+
 def handler(function: HandlerT) -> HandlerT:
     """Registers a function for the operation that its `request` is annotated with.
 

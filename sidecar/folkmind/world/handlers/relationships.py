@@ -8,7 +8,6 @@ from folkmind.world.handlers.registry import handler
 from folkmind.world.kinds import RELATIONSHIP
 from folkmind.world.records import pair_key
 from folkmind.world.state import WorldState
-from folkmind_protocol.events import RelationshipUpdated
 from folkmind_protocol.operations.relationships import (
     RELATIONSHIP_DEFAULT,
     GetRelationshipHistory,
@@ -18,6 +17,7 @@ from folkmind_protocol.operations.relationships import (
     RecordRelationshipEvent,
     Relationship,
     RelationshipHistory,
+    RelationshipUpdated,
     UpdateRelationship,
 )
 

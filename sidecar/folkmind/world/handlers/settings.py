@@ -4,8 +4,7 @@ from folkmind.world.handlers.clock import require_no_memories, set_clock
 from folkmind.world.handlers.registry import handler
 from folkmind.world.kinds import CLOCK, SETTINGS, TALLY, GameClock
 from folkmind.world.state import WorldState
-from folkmind_protocol.events import SettingsChanged
-from folkmind_protocol.operations.worlds import ConfigureWorld
+from folkmind_protocol.operations.worlds import ConfigureWorld, SettingsChanged
 
 
 @handler

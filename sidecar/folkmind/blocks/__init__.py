@@ -1,0 +1,1 @@
+"""The rules of memory blocks, and of the tools that edit them."""

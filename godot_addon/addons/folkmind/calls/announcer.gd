@@ -1,0 +1,113 @@
+extends RefCounted
+## Collects events and outcomes, and raises them on a manager from the frame loop.
+##
+## Game code therefore never runs inside a blocking call, or while packets are being read.
+
+const _Protocol := preload("../generated/protocol.gd")
+const _Request := preload("../connection/request.gd")
+const _Rows := preload("rows.gd")
+
+const _WARNINGS_PER_PERIOD := 10
+const _WARNING_PERIOD_MS := 30000
+
+var _manager: Node
+## Each is a signal's name with its arguments, or a request to resume.
+var _pending := []
+var _was_connected := false
+var _event_names: Array[StringName] = []
+var _rowless_mask := 0
+var _heard_mask := 0
+var _heard_events := []
+var _warnings := {}
+var _warnings_reset_at := 0
+
+
+func _init(manager: Node) -> void:
+	_manager = manager
+	for event: String in _Protocol.EVENT_SHAPES:
+		if _Protocol.EVENT_SHAPES[event].count(null) == _Protocol.EVENT_SHAPES[event].size():
+			_rowless_mask |= 1 << _event_names.size()
+		_event_names.append(StringName(event))
+
+
+## Returns the events whose signals have connections.
+##
+## A bulk call also hears the cheap ones, so that [code]await world_loaded[/code] may follow it.
+func list_heard_events(for_bulk_call: bool) -> Array:
+	var mask := _rowless_mask if for_bulk_call else 0
+	var bit := 1
+	for event in _event_names:
+		if _manager.has_connections(event):
+			mask |= bit
+		bit <<= 1
+	if mask != _heard_mask:
+		_heard_mask = mask
+		_heard_events = []
+		for index in _event_names.size():
+			if mask & (1 << index):
+				_heard_events.append(String(_event_names[index]))
+	return _heard_events
+
+
+func add_event(event: String, fields: Array) -> void:
+	if not _Protocol.EVENT_SHAPES.has(event):
+		return
+	var shapes: Array = _Protocol.EVENT_SHAPES[event]
+	var emission := [event]
+	for index in shapes.size():
+		emission.append(_Rows.revive(shapes[index], fields[index]))
+	_pending.append(emission)
+
+
+func add_outcome(request: _Request) -> void:
+	if request.error:
+		_add_failure(request, request.error)
+	if request.waiter == _Request.Waiter.COROUTINE:
+		_pending.append(request)
+
+
+func add_hold(write: _Request, error: Dictionary) -> void:
+	var message := "%s Writes stay queued and are tried again." % error.message
+	_add_failure(write, {"code": error.code, "message": message, "queued": true})
+
+
+func warn_of_link(error: Dictionary) -> void:
+	_warn(error)
+
+
+func announce(is_connected_now: bool) -> void:
+	if is_connected_now != _was_connected:
+		_was_connected = is_connected_now
+		_pending.push_front(["connection_changed", is_connected_now])
+	if _pending.is_empty():
+		return
+	# What a handler causes waits for the next frame.
+	var due := _pending
+	_pending = []
+	for item: Variant in due:
+		if item is _Request:
+			item.resumed.emit()
+		elif is_instance_valid(_manager):
+			_manager.callv(&"emit_signal", item)
+
+
+func _add_failure(request: _Request, error: Dictionary) -> void:
+	var is_heard := _manager.has_connections(&"request_failed")
+	if not is_heard:
+		_warn(error)
+	# In the tree it is kept even so: the game may connect before the frame ends.
+	if is_heard or _manager.is_inside_tree():
+		_pending.append(["request_failed", request.operation, request.subject, error.duplicate()])
+
+
+func _warn(error: Dictionary) -> void:
+	if Time.get_ticks_msec() >= _warnings_reset_at:
+		_warnings_reset_at = Time.get_ticks_msec() + _WARNING_PERIOD_MS
+		_warnings.clear()
+	var text := "Folkmind: %s [%s]" % [error.message, error.code]
+	if _warnings.size() >= _WARNINGS_PER_PERIOD or _warnings.has(text):
+		return
+	_warnings[text] = true
+	if _warnings.size() == _WARNINGS_PER_PERIOD:
+		text += " Further warnings are left out for a while; request_failed reports them all."
+	push_warning(text)

@@ -1,0 +1,65 @@
+extends RefCounted
+## Turns what a game passes into what is sent. Mistakes go through, for the sidecar to name.
+
+const _Entry := preload("../entry.gd")
+
+
+## An entry's automatic id is left out: it differs at every run, so it identifies nothing.
+static func memory(given: Variant) -> Variant:
+	if typeof(given) != TYPE_OBJECT or not is_instance_valid(given):
+		return given
+	if given is _Entry:
+		return given._to_message(false)
+	return given.to_dict() if given.has_method(&"to_dict") else given
+
+
+static func memories(given: Array) -> Array:
+	var sent := []
+	for item: Variant in given:
+		sent.append(memory(item))
+	return sent
+
+
+## Like [method memory], but it has an id, so that the call can return it without waiting.
+static func memory_with_id(given: Variant) -> Variant:
+	if is_instance_valid(given) and given is _Entry:
+		return given._to_message(true)
+	var fields: Variant = memory(given)
+	if fields is Dictionary and fields.get("id") == null:
+		var identified := {}
+		identified.merge(fields)
+		identified["id"] = _Entry.mint_id()
+		return identified
+	return fields
+
+
+static func memories_with_ids(given: Array) -> Array:
+	var sent := []
+	for item: Variant in given:
+		sent.append(memory_with_id(item))
+	return sent
+
+
+static func id_of(fields: Variant) -> String:
+	return str(fields["id"]) if typeof(fields) == TYPE_DICTIONARY else ""
+
+
+static func ids_of(list: Array) -> Array[String]:
+	var ids: Array[String] = []
+	for fields: Variant in list:
+		ids.append(id_of(fields))
+	return ids
+
+
+## A batch is known by its first memory.
+static func first_id_of(list: Array) -> String:
+	return "" if list.is_empty() else id_of(list[0])
+
+
+## For a map whose other keys the sidecar ignores, and which may hold a game's own objects.
+static func known_keys(given: Dictionary, keys: Array) -> Dictionary:
+	var sent := {}
+	for key: String in keys:
+		if given.has(key):
+			sent[key] = given[key]
+	return sent

@@ -1,0 +1,172 @@
+extends RefCounted
+## Makes a manager's calls in the three ways: queued, blocking and awaited.
+
+const _Protocol := preload("../generated/protocol.gd")
+const _Request := preload("../connection/request.gd")
+const _Session := preload("../connection/session.gd")
+const _Writer := preload("../wire/msgpack_writer.gd")
+const _Settings := preload("../settings.gd")
+const _Announcer := preload("announcer.gd")
+const _Rows := preload("rows.gd")
+const _StartUp := preload("start_up.gd")
+
+var last_error := {}
+
+var _manager: Node
+var _announcer: _Announcer
+var _writer := _Writer.new()
+var _start_up := _StartUp.new()
+var _session: _Session
+## By world. One that the game has left stays until its requests are answered.
+var _sessions := {}
+## The requests that coroutines wait on, as a set.
+var _suspended := {}
+var _has_undrained_writes := false
+var _has_warned_of_distance := false
+
+
+func _init(manager: Node) -> void:
+	_manager = manager
+	_announcer = _Announcer.new(manager)
+
+
+## Returns whether the call was taken.
+func queue(operation: String, arguments: Dictionary, subject := "") -> bool:
+	var request := _submit(operation, arguments, subject, _Request.Waiter.NOBODY)
+	last_error = request.error
+	if not _manager.is_inside_tree():
+		_session.poll()
+	return last_error.is_empty()
+
+
+func block(operation: String, arguments: Dictionary, fallback: Variant, subject := "") -> Variant:
+	var request := _submit(operation, arguments, subject, _Request.Waiter.BLOCKED_CALLER)
+	_session.block_on(request)
+	if not _has_warned_of_distance and _session.link.is_remote():
+		_has_warned_of_distance = true
+		push_warning("Folkmind: blocking calls to a remote sidecar stall the game. Use `async`.")
+	return _take_outcome(request, fallback)
+
+
+func resolve(operation: String, arguments: Dictionary, fallback: Variant, subject := "") -> Variant:
+	var request := _submit(operation, arguments, subject, _Request.Waiter.COROUTINE)
+	_suspended[request] = true
+	await request.resumed
+	_suspended.erase(request)
+	return _take_outcome(request, fallback)
+
+
+func start() -> void:
+	if _session == null:
+		use_world(_Settings.get_value("world/name"))
+
+
+func use_world(world: String) -> void:
+	if _session:
+		_session.event_arrived.disconnect(_announcer.add_event)
+	var is_new := not _sessions.has(world)
+	if is_new:
+		_sessions[world] = _Session.new(world)
+	_session = _sessions[world]
+	_session.event_arrived.connect(_announcer.add_event)
+	if is_new:
+		_session.settled.connect(_announcer.add_outcome)
+		_session.writes_held.connect(_announcer.add_hold)
+		_session.link.failed.connect(_announcer.warn_of_link)
+		for request in _start_up.list_requests(world):
+			_has_undrained_writes = true
+			_hand_over(request)
+		_session.poll()
+
+
+func is_answering() -> bool:
+	return _session != null and _session.is_answering()
+
+
+func count_writes() -> int:
+	var count := 0
+	for session: _Session in _sessions.values():
+		count += session.count_writes()
+	return count
+
+
+func process_frame() -> void:
+	_session.link.events = _announcer.list_heard_events(false)
+	for world: String in _sessions.keys():
+		var session: _Session = _sessions[world]
+		session.poll()
+		if session != _session and session.is_idle():
+			session.link.close()
+			_sessions.erase(world)
+	_announcer.announce(_session.is_answering())
+
+
+## Waits for the queued writes, and says so if some cannot be stored.
+func drain() -> void:
+	if not _has_undrained_writes:
+		return
+	_has_undrained_writes = false
+	for session: _Session in _sessions.values():
+		session.link.events = []
+		if session.count_writes() == 0:
+			continue
+		var flush := _Request.new("flush", {}, _writer)
+		if not OS.has_feature("web"):
+			flush.waiter = _Request.Waiter.BLOCKED_CALLER
+			session.drain(flush)
+		if session.count_writes() > 0:
+			var cause: String = flush.error.get("message", "")
+			push_warning("Folkmind: %d writes are not stored. %s" % [session.count_writes(), cause])
+
+
+func close() -> void:
+	drain()
+	for session: _Session in _sessions.values():
+		session.link.close()
+	# A request and the coroutine that waits on it would keep each other alive.
+	for request: _Request in _suspended:
+		for connection: Dictionary in request.resumed.get_connections():
+			request.resumed.disconnect(connection.callable)
+
+
+func _submit(
+	operation: String, arguments: Dictionary, subject: String, waiter: _Request.Waiter
+) -> _Request:
+	if _session == null:
+		start()
+	if operation in _Protocol.DEFAULTS:
+		_drop_defaults(arguments, _Protocol.DEFAULTS[operation])
+	var request := _Request.new(operation, arguments, _writer)
+	request.subject = subject
+	request.waiter = waiter
+	if waiter == _Request.Waiter.BLOCKED_CALLER and OS.has_feature("web"):
+		var message := "%s: a web export cannot block. Await its `async` twin." % operation
+		request.error = {"code": "blocking_unavailable", "message": message}
+	if request.writes:
+		_has_undrained_writes = true
+	_hand_over(request)
+	return request
+
+
+func _hand_over(request: _Request) -> void:
+	if request.error:
+		_announcer.add_outcome(request)
+		request.waiter = _Request.Waiter.NOBODY
+	else:
+		_session.link.events = _announcer.list_heard_events(request.is_bulk)
+		_session.submit(request)
+
+
+func _drop_defaults(arguments: Dictionary, defaults: Dictionary) -> void:
+	for key: String in defaults:
+		if typeof(arguments[key]) == typeof(defaults[key]) and arguments[key] == defaults[key]:
+			arguments.erase(key)
+
+
+func _take_outcome(request: _Request, fallback: Variant) -> Variant:
+	last_error = request.error
+	if last_error:
+		return fallback
+	if request.result == null and fallback is bool:
+		return true
+	return _Rows.revive(_Protocol.RESULT_SHAPES.get(request.operation), request.result)

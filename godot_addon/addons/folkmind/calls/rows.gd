@@ -1,0 +1,34 @@
+extends RefCounted
+## Turns the memory rows in a result into entries.
+
+const _Entry := preload("../entry.gd")
+
+const _NAMED_ENTRY_PATH := "res://addons/folkmind/memory_entry.gd"
+
+static var _entry_script: GDScript = _choose_entry_script()
+
+
+## A shape is "memory" for a row, [shape] for a list, {field: shape} for a map, or null for no rows.
+static func revive(shape: Variant, value: Variant) -> Variant:
+	if shape == null or value == null:
+		return value
+	if shape is String:
+		var entry: _Entry = _entry_script.new(_Entry.FROM_ROW)
+		entry._read_row(value)
+		return entry
+	if shape is Array:
+		var item_shape: Variant = shape[0]
+		for index: int in value.size():
+			value[index] = revive(item_shape, value[index])
+	else:
+		for field: String in shape:
+			value[field] = revive(shape[field], value.get(field))
+	return value
+
+
+## If the project has a MemoryEntry of its own, ours does not compile, and its base stands in.
+static func _choose_entry_script() -> GDScript:
+	for global_class in ProjectSettings.get_global_class_list():
+		if global_class["class"] == &"MemoryEntry" and global_class.path != _NAMED_ENTRY_PATH:
+			return _Entry
+	return load(_NAMED_ENTRY_PATH)

@@ -1,0 +1,222 @@
+extends RefCounted
+## One world's requests: it matches answers to them, and decides when to stop waiting.
+
+signal event_arrived(event: String, fields: Array)
+## A request failed, or a coroutine's request succeeded.
+signal settled(request: _Request)
+## The sidecar began to refuse writes, which stay queued.
+signal writes_held(write: _Request, error: Dictionary)
+
+const _Protocol := preload("../generated/protocol.gd")
+const _Settings := preload("../settings.gd")
+const _Link := preload("link.gd")
+const _Outbox := preload("outbox.gd")
+const _Patience := preload("patience.gd")
+const _Request := preload("request.gd")
+
+const _SPIN_USEC := 1000
+const _NAP_USEC := 100
+const _DEADLINE_CHECK_MS := 20
+## Writes wait for the end of the frame, unless so many have gathered.
+const _BURST := 32
+
+var link: _Link
+
+var _outbox := _Outbox.new()
+var _patience: _Patience
+var _epoch := -1
+var _queue_limit: int = _Settings.get_value("queue/limit_mb") * 1024 * 1024
+## The requests that somebody waits for, as a set.
+var _awaited := {}
+var _deadlines_checked_at := 0
+var _added_since_poll := 0
+
+
+func _init(world: String) -> void:
+	link = _Link.new(world)
+	_patience = _Patience.new(link)
+	link.opened.connect(_on_opened)
+	link.lost.connect(_outbox.rewind)
+
+
+func is_answering() -> bool:
+	return link.state == _Link.State.OPEN and not _patience.is_frozen()
+
+
+func is_idle() -> bool:
+	return _outbox.is_idle()
+
+
+func count_writes() -> int:
+	return _outbox.count_writes()
+
+
+## Takes a request for sending. If it cannot, it sets the request's error.
+func submit(request: _Request) -> void:
+	_added_since_poll += 1
+	if _added_since_poll > _BURST:
+		poll()
+	if request.is_kept and not request.is_bulk and not _make_room(request):
+		return
+	request.epoch = _epoch
+	_outbox.add(request)
+	if request.waiter == _Request.Waiter.NOBODY:
+		if request.is_bulk:
+			_patience.start_up_request = request
+		return
+	if not is_answering():
+		poll()
+	link.tick()
+	_patience.begin(request)
+	_awaited[request] = true
+	if request.writes:
+		_outbox.retry_now()
+	if _patience.is_frozen():
+		_give_up(request, _patience.describe_freeze())
+
+
+## Holds the thread until a submitted request is answered or given up.
+func block_on(request: _Request) -> void:
+	var spin_until := Time.get_ticks_usec() + _SPIN_USEC
+	_send()
+	while request.waiter != _Request.Waiter.NOBODY:
+		poll()
+		if request.waiter != _Request.Waiter.NOBODY:
+			_check_deadline(request)
+			if Time.get_ticks_usec() > spin_until:
+				OS.delay_usec(_NAP_USEC)
+
+
+## Gives queued writes a last chance, whatever failed before. [param flush] is a new request.
+func drain(flush: _Request) -> void:
+	link.retry_now()
+	_patience.forget_doubt()
+	flush.is_bulk = _outbox.has_bulk_write()
+	submit(flush)
+	block_on(flush)
+
+
+func poll() -> void:
+	_added_since_poll = 0
+	for message: Array in link.poll():
+		_receive(message)
+	_patience.update()
+	_send()
+	if link.now - _deadlines_checked_at >= _DEADLINE_CHECK_MS:
+		_deadlines_checked_at = link.now
+		for request: _Request in _awaited.keys():
+			_check_deadline(request)
+
+
+func _send() -> void:
+	if link.state == _Link.State.OPEN:
+		link.update_subscription()
+		if _outbox.count_unsent() > 0 or _outbox.refusal:
+			_outbox.send(link.socket)
+
+
+func _receive(message: Array) -> void:
+	match message[0]:
+		_Protocol.Tag.REPLY, _Protocol.Tag.ERROR:
+			_patience.forget_doubt()
+			var request := _outbox.find(message[1])
+			if request and message[0] == _Protocol.Tag.REPLY:
+				request.result = message[2]
+				_conclude(request, {})
+			elif request:
+				_handle_error(request, message[2])
+			elif message[1] == null:
+				push_error("Folkmind: the sidecar could not read a request: " + message[2].message)
+		_Protocol.Tag.EVENT:
+			event_arrived.emit(message[1], message[2])
+		_Protocol.Tag.EPOCH:
+			_epoch = message[1]
+		_Protocol.Tag.PART:
+			_patience.note_progress()
+
+
+func _handle_error(request: _Request, answer: Dictionary) -> void:
+	var error := {"code": answer.code, "message": answer.message}
+	if answer.code == "redirect":
+		link.follow_redirect(answer)
+		return
+	if not (answer.retryable and request.writes):
+		_conclude(request, error)
+		return
+	if request.is_kept and not _outbox.refusal:
+		writes_held.emit(request, error)
+	_outbox.hold(request, error)
+	# They would be refused in the same way, and somebody is waiting to hear of it.
+	for write: _Request in _awaited.keys():
+		if write.writes and not write.is_kept and write.id == 0:
+			_outbox.remove(write)
+			_settle(write, error)
+
+
+func _conclude(request: _Request, error: Dictionary) -> void:
+	_patience.note_progress()
+	link.mark_healthy()
+	_outbox.remove(request)
+	if request == _patience.start_up_request:
+		_patience.start_up_request = null
+	if request.on_success and not error:
+		request.on_success.call(request.result)
+	_settle(request, error)
+
+
+func _settle(request: _Request, error: Dictionary) -> void:
+	request.error = error
+	if error or request.waiter == _Request.Waiter.COROUTINE:
+		settled.emit(request)
+	request.waiter = _Request.Waiter.NOBODY
+	_awaited.erase(request)
+
+
+func _check_deadline(request: _Request) -> void:
+	var error := _patience.judge(request, _outbox.bytes_in_flight)
+	if error:
+		_give_up(request, error)
+
+
+func _give_up(request: _Request, cause: Dictionary) -> void:
+	var error := cause.duplicate()
+	if request.is_kept:
+		error.code = "outcome_unknown"
+		error.message = "%s The call stays queued." % _outbox.refusal.get("message", cause.message)
+		error.queued = true
+	else:
+		_outbox.remove(request)
+		if request.writes and (request.was_sent or cause.code == "timeout"):
+			error.code = "outcome_unknown"
+			error.message += " The write may still apply."
+	_settle(request, error)
+
+
+## While the sidecar works through a full queue, waiting is better than losing the write.
+func _make_room(request: _Request) -> bool:
+	if not _is_full(request):
+		return true
+	poll()
+	if request.waiter == _Request.Waiter.NOBODY and not OS.has_feature("web"):
+		_patience.begin(request)
+		while _is_full(request) and not _outbox.refusal and not _patience.is_frozen():
+			if _patience.judge(request, _outbox.bytes_in_flight):
+				break
+			OS.delay_usec(_NAP_USEC)
+			poll()
+	if _is_full(request):
+		var text := "%s: %d writes are waiting for the sidecar, which fills folkmind/queue/limit_mb."
+		var message := text % [request.operation, count_writes()]
+		_settle(request, {"code": "queue_full", "message": message})
+	return request.error.is_empty()
+
+
+func _is_full(request: _Request) -> bool:
+	return _outbox.queued_bytes > 0 and _outbox.queued_bytes + request.size > _queue_limit
+
+
+func _on_opened(epoch: int) -> void:
+	if _epoch < 0:
+		_outbox.set_first_epoch(epoch)
+	_epoch = epoch
+	_patience.note_progress()

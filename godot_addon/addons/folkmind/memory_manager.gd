@@ -1,0 +1,108 @@
+class_name FolkmindMemoryManager
+extends "generated/calls.gd"
+## Long-term memory for a game's characters, kept by the Folkmind sidecar.
+##
+## The plugin registers this as the autoload [code]MemoryManager[/code]. It also works as a plain
+## node. The operations and their signals are inherited; this script adds the rest of the
+## Microverse-style API.
+
+const _Protocol := preload("generated/protocol.gd")
+const _StartUp := preload("calls/start_up.gd")
+
+## The default size of an active set. [code]folkmind/world/memory_limit[/code] changes it.
+const MAX_MEMORIES_PER_AGENT := _Protocol.DEFAULT_MEMORY_LIMIT
+## Files here are imported once, and never written.
+const MEMORY_SAVE_PATH := _StartUp.OLD_FOLDER
+const RELATIONSHIP_MIN := _Protocol.RELATIONSHIP_MIN
+const RELATIONSHIP_MAX := _Protocol.RELATIONSHIP_MAX
+const RELATIONSHIP_DEFAULT := _Protocol.RELATIONSHIP_DEFAULT
+
+const _PAGE_SIZE := 500
+
+## A read-only copy of each character's active memories, by name. Each use fetches them all.
+var agent_memories: Dictionary:
+	get = _copy_memories,
+	set = _refuse_assignment
+## A read-only copy of the scores, by [method get_relationship_key]. Each use fetches them all.
+var relationship_scores: Dictionary:
+	get = _copy_scores,
+	set = _refuse_assignment
+
+
+## Makes [code]MemoryManager.new()[/code] return the autoload, for code that takes it for a class.
+## [code]FolkmindMemoryManager.new()[/code] still makes a new node.
+static func new() -> FolkmindMemoryManager:
+	var tree := Engine.get_main_loop() as SceneTree
+	var autoload := tree.root.get_node_or_null(^"MemoryManager") if tree else null
+	return autoload if autoload is FolkmindMemoryManager else FolkmindMemoryManager.new()
+
+
+## Returns a pair's key in [member relationship_scores].
+func get_relationship_key(agent1: String, agent2: String) -> String:
+	return agent1 + "_" + agent2 if agent1 < agent2 else agent2 + "_" + agent1
+
+
+## Returns a summary of the memories, one line for each week that they span.
+func generate_week_summary(memories: Array) -> String:
+	var lines := PackedStringArray()
+	for week: _Entry in summarize_memories_by_week(memories):
+		lines.append(week.summary if week.summary else week.content)
+	return "\n".join(lines)
+
+
+## Waits until all writes are on disk, as [method flush] does.
+func save_agent_memories(_agent: String) -> bool:
+	return flush()
+
+
+## Waits until all writes are on disk, as [method flush] does.
+func save_relationships() -> bool:
+	return flush()
+
+
+## Has the character brought into memory early. Nothing is lost or replaced.
+func load_agent_memories(agent: String) -> void:
+	preload_agents([agent])
+
+
+## Only makes sure that the sidecar is starting: it loads memories by itself.
+func load_all_memories() -> void:
+	_caller.start()
+
+
+## Only makes sure that the sidecar is starting: it loads relationships by itself.
+func load_relationships() -> void:
+	_caller.start()
+
+
+func _copy_memories() -> Dictionary:
+	var copy := {}
+	for agent in list_agents():
+		var memories := []
+		var cursor := ""
+		while last_error.is_empty():
+			var page := get_memory_page(agent, cursor, _PAGE_SIZE)
+			memories.append_array(page.get("memories", []))
+			cursor = page.get("cursor", "")
+			if cursor.is_empty():
+				break
+		memories.make_read_only()
+		copy[agent] = memories
+	if last_error:
+		copy.clear()
+	copy.make_read_only()
+	return copy
+
+
+func _copy_scores() -> Dictionary:
+	var copy := {}
+	for pair: Dictionary in list_relationships():
+		copy[get_relationship_key(pair.agent1, pair.agent2)] = pair.score
+	copy.make_read_only()
+	return copy
+
+
+func _refuse_assignment(_value: Dictionary) -> void:
+	push_error(
+		"Folkmind: this is a read-only copy. Use add_memory, update_relationship or new_game."
+	)

@@ -1,0 +1,39 @@
+@tool
+extends EditorPlugin
+## Registers the autoload and the project settings, and names what in the project clashes with them.
+
+const _NameClashes := preload("editor/name_clashes.gd")
+const _Settings := preload("settings.gd")
+
+const _AUTOLOAD := "MemoryManager"
+const _MANAGER_PATH := "res://addons/folkmind/memory_manager.gd"
+
+
+func _enter_tree() -> void:
+	_Settings.register()
+	for clash in _NameClashes.describe("res://", _MANAGER_PATH.get_base_dir()):
+		push_warning("Folkmind: " + clash)
+	var autoload := _get_autoload_path()
+	if autoload and autoload != _MANAGER_PATH:
+		var text := (
+			"Folkmind: the autoload %s is the project's own %s, and stays so. To use Folkmind's, "
+			+ "remove it and enable the plugin again."
+		)
+		push_warning(text % [_AUTOLOAD, autoload])
+
+
+func _enable_plugin() -> void:
+	if _get_autoload_path().is_empty():
+		add_autoload_singleton(_AUTOLOAD, _MANAGER_PATH)
+
+
+func _disable_plugin() -> void:
+	if _get_autoload_path() == _MANAGER_PATH:
+		remove_autoload_singleton(_AUTOLOAD)
+
+
+func _get_autoload_path() -> String:
+	var path := str(ProjectSettings.get_setting("autoload/" + _AUTOLOAD, "")).trim_prefix("*")
+	if path.begins_with("uid://") and ResourceUID.has_id(ResourceUID.text_to_id(path)):
+		return ResourceUID.get_id_path(ResourceUID.text_to_id(path))
+	return path

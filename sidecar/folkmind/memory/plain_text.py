@@ -1,0 +1,33 @@
+"""Keeps stored text from posing as the structure of a prompt."""
+
+import re
+
+_MAY_BE_MARKUP = re.compile(r"[<\[=#`~]|---").search
+# Controls that are not white space, direction overrides, and the invisible tag characters.
+_HIDDEN = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u200b\u202a-\u202e\u2060-\u2069\ufeff"
+    "\U000e0000-\U000e007f]"
+)
+# Comparisons ("3 < 4") and hearts ("<3") stay as they are.
+_TAG_OPENING = re.compile(r"<(?![\d=-]| [^\W_])")
+_CONTROL_WORD = re.compile(r"\[(/\w+|[A-Z]+(?:_[A-Z]+)+|INST)\]")
+_RULE = re.compile(r"([=#`~-])\1{2,}")
+
+
+def plain_text(text: str) -> str:
+    """One line with no tag, chat control word or ruled heading. Ordinary prose is unchanged.
+
+    Put the result after a bullet or a label: alone on a line, any words can read as a heading.
+    """
+    if not text.isprintable():
+        text = _HIDDEN.sub("", text)
+    text = " ".join(text.split())
+    if _MAY_BE_MARKUP(text):
+        text = _RULE.sub(r"\1", _CONTROL_WORD.sub(r"(\1)", _TAG_OPENING.sub("‹", text)))
+    return text
+
+
+def plain_lines(text: str, prefix: str = "- ") -> list[str]:
+    """For text whose line breaks matter: each line that is not blank, behind a prefix."""
+    lines = (plain_text(line) for line in text.splitlines())
+    return [line if line.startswith(prefix) else prefix + line for line in lines if line]

@@ -7,30 +7,27 @@ from typing import Any
 from folkmind.world.handlers import HANDLERS
 from folkmind.world.handlers.imports import known_names, merge
 from folkmind.world.handlers.search import EmbeddedQuery
-from folkmind.world.services import Services
 from folkmind.world.state import WorldState
 from folkmind_protocol.operation import Operation
 from folkmind_protocol.operations.saves import ImportFiles
 from folkmind_protocol.operations.search import ExplainSearch, SearchMemories
 
 
-def needs_preparation(request: object, state: WorldState, services: Services) -> bool:
+def needs_preparation(request: object, state: WorldState) -> bool:
     if isinstance(request, SearchMemories | ExplainSearch):
-        model = services.sentence_model
+        model = state.services.sentence_model
         return bool(model and model.identity and state.settings.semantic_weight)
     return isinstance(request, ImportFiles)
 
 
-async def prepare(
-    request: Operation, state: WorldState, services: Services
-) -> Callable[[WorldState], Any]:
+async def prepare(request: Operation, state: WorldState) -> Callable[[WorldState], Any]:
     """Returns what is left to do, for whichever state the world has by then."""
     if isinstance(request, ImportFiles):
         from folkmind.importing.files import read_files  # Here, to keep it out of start-up.
 
         imported = await asyncio.to_thread(read_files, request.files, known_names(state))
         return lambda current: merge(current, imported)
-    model = services.sentence_model
+    model = state.services.sentence_model
     assert model and isinstance(request, SearchMemories | ExplainSearch)
     query = EmbeddedQuery(model.identity, await model.embed_query(request.query))
     return lambda current: HANDLERS[type(request)](current, request, query)

@@ -27,7 +27,7 @@ async def replacement(state: WorldState, request: Replacing) -> Replacement:
         return Replacement(request.name, {}, WorldLoaded(request.op, request.name))
     event = WorldLoaded(request.op, "")
     if isinstance(request, NewGame):
-        fresh = WorldState(state.records.in_partition(SETUP), state.wall_clock)
+        fresh = WorldState(state.records.in_partition(SETUP), state.services)
         fresh.records.put(CLOCK, "", clock_of_new_game(state))
         for step in NEW_GAME_STEPS:
             step(fresh)

@@ -22,7 +22,7 @@ SlotRequest: TypeAlias = SaveSlot | DeleteSlot | ListSlots | ExportWorld
 
 def slot_action(state: WorldState, store: WorldStore, fence: int, request: SlotRequest) -> Action:
     # Read now: later writes may move the clock before the action has its turn.
-    game_time, real_time = state.now, state.wall_clock()
+    game_time, real_time = state.now, state.services.wall_clock()
 
     async def act() -> tuple[Any, list[Event]]:
         match request:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from folkmind.world.character import Character
 from folkmind.world.kinds import CLOCK, IDS_MINTED, SETTINGS, TALLY
 from folkmind.world.records import ChangeSet, Record, Records
+from folkmind.world.services import Services
 from folkmind_protocol.events import Event
 from folkmind_protocol.memories import Memory
 from folkmind_protocol.operations.retrieval import MemoryRetrieved
@@ -30,13 +31,13 @@ class Effects(NamedTuple):
 
 
 class WorldState:
-    def __init__(self, records: Iterable[Record], wall_clock: Callable[[], float]) -> None:
+    def __init__(self, records: Iterable[Record], services: Services) -> None:
         self.records = Records()
         for record in records:
             self.records.load(record)
         self.settings = WorldSettings.model_validate(self.records.get(SETTINGS) or {})
         self._language = self.settings.language
-        self.wall_clock = wall_clock
+        self.services = services
         self.characters: dict[str, Character] = {}
         self.events: list[Event] = []
         self.retrieved: MemoryRetrieved | None = None
@@ -46,7 +47,7 @@ class WorldState:
 
     def reloaded(self, records: Iterable[Record]) -> "WorldState":
         """A state of these records that takes over this one's characters."""
-        state = WorldState(records, self.wall_clock)
+        state = WorldState(records, self.services)
         if state.settings.language == self._language:
             state.characters = self.characters.copy()
         return state
@@ -54,7 +55,7 @@ class WorldState:
     @property
     def now(self) -> float:
         clock = self.records.get(CLOCK)
-        return self.wall_clock() if clock is None else clock["now"]
+        return self.services.wall_clock() if clock is None else clock["now"]
 
     def agents(self) -> list[str]:
         return sorted(name for name, tally in self.records.items(TALLY) if tally["total"])

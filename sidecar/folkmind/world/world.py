@@ -44,7 +44,7 @@ class World:
         self._queue = CommitQueue(self._commit, self._publish, self._on_failed_commit)
         # Held while the state is being replaced, when no call may touch it.
         self._replacing = asyncio.Lock()
-        self._state = WorldState((), services.wall_clock)
+        self._state = WorldState((), services)
         self._warmer = Warmer(self._state, store, self._notice)
         self._runners: list[ChoreRunner] = []
         self._stale = True
@@ -70,7 +70,7 @@ class World:
         request = call.request
         if self._stale or self._replacing.locked() or isinstance(request, Replacing):
             return False
-        if needs_preparation(request, self._state, self._services):
+        if needs_preparation(request, self._state):
             return False
         try:
             self._take(call, partial(self._run, request))
@@ -94,11 +94,11 @@ class World:
 
     async def _prepared(self, request: Operation | FolkmindError) -> Callable[[], Any]:
         await self._until_ready()
-        if not needs_preparation(request, self._state, self._services):
+        if not needs_preparation(request, self._state):
             return partial(self._run, request)
         assert isinstance(request, Operation)
         try:
-            finish = await prepare(request, self._state, self._services)
+            finish = await prepare(request, self._state)
         except FolkmindError as error:
             return partial(self._run, error)
         return lambda: finish(self._state)

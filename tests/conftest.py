@@ -1,7 +1,12 @@
 import os
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
+
+pytest.register_assert_rewrite("tests.sidecars")
+
+from tests.sidecars import Sidecar  # noqa: E402
 
 
 @pytest.fixture(scope="session")
@@ -11,3 +16,37 @@ def test_data():
     if not folder:
         pytest.skip("FOLKMIND_TEST_DATA is not set")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def shared_sidecar(tmp_path_factory):
+    with Sidecar(tmp_path_factory.mktemp("shared-sidecar")) as sidecar:
+        yield sidecar
+        assert "Unexpected failure" not in sidecar.log()
+
+
+@pytest.fixture
+def world_name():
+    return uuid4().hex
+
+
+@pytest.fixture
+def world(shared_sidecar, world_name):
+    """A new world on the wall clock, with every event subscribed."""
+    with shared_sidecar.connect(world_name, events=None) as world:
+        yield world
+
+
+@pytest.fixture
+def game(world):
+    """A new world on game time, at 0."""
+    world.set_time(0)
+    world.take_events()
+    return world
+
+
+@pytest.fixture
+def sidecar(tmp_path):
+    """A process of the test's own, to kill or restart."""
+    with Sidecar(tmp_path / "data") as sidecar:
+        yield sidecar

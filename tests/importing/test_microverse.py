@@ -130,6 +130,11 @@ def test_derived_ids_never_change_and_tell_equal_entries_apart():
     assert [memory.id for memory in later[1:]] == ids
 
 
+def test_a_derived_id_survives_an_editors_way_with_accents_and_spaces():
+    first, second = (read(saved(text)).played["Mara"][0] for text in ("a é", "a\xa0e\u0301"))
+    assert first.id == second.id
+
+
 def test_two_characters_share_an_id():
     imported = read(saved(ENTRY) | {"Wren_memories.json": [ENTRY]})
     assert imported.played["Mara"] == imported.played["Wren"] == [NewMemory(**ENTRY)]
@@ -145,10 +150,15 @@ def test_an_id_used_twice_loses_no_memory_and_doubles_none():
     assert second.id in imported.warnings[0]
 
 
-def test_the_agent_key_outranks_the_file_name():
-    imported = read({FILE: {"agent": "a/b", "memories": [ENTRY]}})
-    assert list(imported.played) == ["a/b"]
+@pytest.mark.parametrize("agent", ["a/b", "MARA"])
+def test_the_agent_key_outranks_the_file_name(agent):
+    imported = read({FILE: {"agent": agent, "memories": [ENTRY]}})
+    assert list(imported.played) == [agent]
     assert "named after 'Mara'" in imported.warnings[0]
+
+
+def test_stray_spaces_around_the_agent_are_dropped():
+    assert read({FILE: {"agent": " Mara ", "memories": [ENTRY]}}) == read(saved(ENTRY))
 
 
 def test_a_name_from_a_file_name_has_its_accents_joined():

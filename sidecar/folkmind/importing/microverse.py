@@ -70,7 +70,9 @@ def _add(
 
 def _digest(agent: str, memory: NewMemory) -> str:
     """Stored in players' worlds: a change here would import their files a second time."""
-    identity = [agent, memory.id, memory.timestamp, memory.content, memory.participants]
+    # Editors change how accents and spaces are encoded.
+    texts = [unicodedata.normalize("NFKC", text) for text in (memory.content, *memory.participants)]
+    identity = [agent, memory.id, memory.timestamp, texts[0], texts[1:]]
     return hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:16]
 
 
@@ -86,8 +88,8 @@ def _agent(base_name: str, stated: object, findings: Findings) -> str:
             f"agent {quoted(stated)} is not a name; "
             f"write a text of at most {limits.MAX_NAME_LENGTH} characters",
         )
-    if stated and stated.strip():
-        if named and cells.plain(stated) != cells.plain(from_file):
+    if stated and stated.strip() and stated.strip() != from_file:
+        if named and unicodedata.normalize("NFC", stated) != from_file:
             findings.warn(
                 "",
                 f'was imported for {quoted(stated)}, as its "agent" says, although it is named '

@@ -13,6 +13,7 @@ const _ADDON_SETTINGS := {
 	"sidecar/url": [""],
 	"sidecar/token": ["", PROPERTY_HINT_PASSWORD, ""],
 	"sidecar/embedding_model": [""],
+	"sidecar/tokenizer": ["", PROPERTY_HINT_GLOBAL_FILE, "*.json"],
 	"deadlines/read_ms": [250, PROPERTY_HINT_RANGE, _MILLISECONDS],
 	"deadlines/write_ms": [5000, PROPERTY_HINT_RANGE, _MILLISECONDS],
 	"deadlines/bulk_ms": [60000, PROPERTY_HINT_RANGE, _MILLISECONDS],

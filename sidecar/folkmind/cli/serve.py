@@ -3,6 +3,7 @@
 import os
 import secrets
 from contextlib import suppress
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -29,6 +30,14 @@ def serve(
             help="Also search by meaning, with this ONNX model: a hub name or a folder.",
         ),
     ] = "",
+    tokenizer: Annotated[
+        Path | None,
+        typer.Option(
+            envvar="FOLKMIND_TOKENIZER",
+            metavar="PATH",
+            help="Count the tokens of prompts exactly, with this tokenizer.json.",
+        ),
+    ] = None,
 ) -> None:
     """Run the sidecar. Once ready, it prints its URL and token as one line of JSON."""
     # Its arrays are small, and a pool of threads would only cost memory and start-up time.
@@ -36,7 +45,8 @@ def serve(
     from folkmind.server.sidecar import Options, run
 
     token = os.environ.get("FOLKMIND_TOKEN") or secrets.token_urlsafe(24)
-    run(Options(data_folder(data), token, port, exit_with, allow_origin or (), embedding_model))
+    origins = allow_origin or ()
+    run(Options(data_folder(data), token, port, exit_with, origins, embedding_model, tokenizer))
 
 
 def summary_worker(exit_with: Annotated[int, typer.Option()]) -> None:

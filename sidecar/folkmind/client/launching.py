@@ -21,6 +21,7 @@ def launch(
     world: str = "default",
     *,
     embedding_model: str = "",
+    tokenizer: str | os.PathLike[str] = "",
     events: Iterable[str] | None = (),
     timeout: float = DEFAULT_TIMEOUT,
 ) -> World:
@@ -28,6 +29,8 @@ def launch(
     command = own_command("serve", f"--data={os.fspath(data_dir)}", f"--exit-with={os.getpid()}")
     if embedding_model:
         command.append(f"--embedding-model={embedding_model}")
+    if tokenizer:
+        command.append(f"--tokenizer={os.fspath(tokenizer)}")
     with ExitStack() as stack:
         # A file, since a pipe that nobody reads would freeze the sidecar once it is full.
         errors = stack.enter_context(tempfile.TemporaryFile())

@@ -16,6 +16,7 @@ from folkmind.server.logs import start_logging
 from folkmind.storage.lock import locked, name_owner
 from folkmind.storage.sqlite import SqliteStorage
 from folkmind.workers.highlighter import HighlighterProcess
+from folkmind.workers.tokenizer import load_token_counter
 from folkmind.world.services import SentenceModel, Services
 from folkmind.world.worlds import Worlds
 from folkmind_protocol import VERSION
@@ -35,6 +36,7 @@ class Options:
     exit_with: int | None = None
     origins: Sequence[str] = ()
     embedding_model: str = ""
+    tokenizer: Path | None = None
 
 
 def run(options: Options) -> None:
@@ -46,8 +48,10 @@ def run(options: Options) -> None:
 
 async def _serve(options: Options) -> None:
     stopped = _stop_event(options.exit_with)
+    count_tokens = load_token_counter(options.tokenizer) if options.tokenizer else None
     highlighter = HighlighterProcess()
-    services = Services(highlighter, _sentence_model(options.embedding_model))
+    sentence_model = _sentence_model(options.embedding_model)
+    services = Services(highlighter, sentence_model, count_tokens=count_tokens)
     worlds = Worlds(SqliteStorage(options.data), services)
     async with AsyncExitStack() as stack:
         stack.push_async_callback(highlighter.close)

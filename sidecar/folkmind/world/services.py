@@ -33,3 +33,5 @@ class Services:
     highlighter: Highlighter | None = None
     sentence_model: SentenceModel | None = None
     wall_clock: Callable[[], float] = time.time
+    # Exact, for the game's model. Without it, prompts are measured by estimate.
+    count_tokens: Callable[[str], int] | None = None

@@ -71,6 +71,9 @@ func start() -> void:
 	var model: String = _Settings.get_value("sidecar/embedding_model")
 	if model:
 		arguments.append_array(["--embedding-model", model])
+	var tokenizer := _Settings.get_text("FOLKMIND_TOKENIZER", "sidecar/tokenizer")
+	if tokenizer:
+		arguments.append_array(["--tokenizer", ProjectSettings.globalize_path(tokenizer)])
 	_stdout.clear()
 	_stderr.clear()
 	_child = OS.execute_with_pipe(_executable, arguments, false)

@@ -3,6 +3,7 @@
 from folkmind.world.handlers import (
     archive,
     authored,
+    block_tools,
     blocks,
     clock,
     feelings,
@@ -20,6 +21,7 @@ __all__ = [
     "HANDLERS",
     "archive",
     "authored",
+    "block_tools",
     "blocks",
     "clock",
     "feelings",

@@ -9,7 +9,7 @@ from devtools.messages import SetupError
 
 # Debian 12 and 13 have only Godot 3. This suite's Godot needs the suite's own libraries too.
 SUITE = "forky"
-PACKAGES = ("godot", "libgl1-mesa-dri", "patchelf")
+PACKAGES = ("godot", "patchelf")
 KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
 
 

@@ -59,7 +59,7 @@ def summary_worker(exit_with: Annotated[int, typer.Option()]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the sidecar, which ends this one.
     when_process_ends(exit_with, lambda: os._exit(0))
     with suppress(psutil.Error):
-        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 15))
+        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5))
     from folkmind.workers import highlights
 
     highlights.serve()

@@ -147,7 +147,16 @@ def checked(record: Record) -> Record:
         value = values.dump_python(values.validate_python(record.value), exclude_unset=True)
     except ValidationError as error:
         raise refusal(f"is invalid: {describe(error)}") from None
-    return record._replace(value=value)
+    return record._replace(value=_in_given_order(value, record.value))
+
+
+def _in_given_order(value: Any, given: Any) -> Any:
+    """Undoes the schema's reordering of keys, so that a world exports the same after an import."""
+    if isinstance(value, dict) and isinstance(given, dict):
+        return {key: _in_given_order(value[key], given[key]) for key in given if key in value}
+    if isinstance(value, list) and isinstance(given, list) and len(value) == len(given):
+        return list(map(_in_given_order, value, given))
+    return value
 
 
 def _with_true_tallies(records: list[Record]) -> list[Record]:

@@ -64,7 +64,7 @@ def _merge_played(
     report: ImportReport,
 ) -> None:
     now = state.now
-    new = []
+    new, differing = [], []
     for entry in given:
         assert entry.id is not None
         known = character.table.get(entry.id)
@@ -75,9 +75,11 @@ def _merge_played(
             continue
         report["already_present"] += 1
         if known.content != entry.content:
-            report["warnings"].append(
-                f"{quoted(character.name)} already has other content under the id"
-                f" {quoted(entry.id)}, which was kept."
-            )
+            differing.append(entry.id)
+    if differing:
+        report["warnings"].append(
+            f"{quoted(character.name)} already has other content under {len(differing)} of the"
+            f" ids, such as {quoted(differing[0])}. That content was kept."
+        )
     character.keeper.add(new, now, state.settings.memory_limit)
     report["memories"] += len(new)

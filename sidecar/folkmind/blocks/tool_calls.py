@@ -70,8 +70,9 @@ def _by_parameter(tool: Tool, given: dict[object, object]) -> dict[Parameter, ob
         parameter = next((p for p in tool.parameters if key == p.name or key in p.aliases), None)
         if parameter is None:
             raise _misused(tool, f"there is no argument {cited(str(key))}")
-        if values.setdefault(parameter, value) != value:
+        if parameter in values and values[parameter] != value:
             raise _misused(tool, f"{parameter.name} was given twice")
+        values[parameter] = value
     return values
 
 

@@ -50,7 +50,10 @@ def searched_query(request: CallTool) -> str:
 def run_tool(
     state: WorldState, agent: str, call: ToolCall, embedded: EmbeddedQuery | None = None
 ) -> str:
-    """Returns the text for the model. A `Mistake` is raised before anything has changed."""
+    """Returns the text for the model. A `Mistake` is raised before anything has changed.
+
+    Give each call a write of its own: a character's first records are not read back within one.
+    """
     if call.tool is tools.SEARCH:
         return _search(state, agent, call, embedded)
     if call.tool is tools.INSERT:

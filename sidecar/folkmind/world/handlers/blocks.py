@@ -47,6 +47,7 @@ def define_block(state: WorldState, request: DefineBlock) -> None:
     limit = options.limit or records.block_settings(state).default_limit
     if len(request.value) > limit:
         raise _overfull(label, request.value, limit)
+    state.reading(agent)  # A cold character is loaded now, before anything has changed.
     old = records.block_of(state, agent, label)
     if old is None and label not in defined:
         _require_room(state, agent)

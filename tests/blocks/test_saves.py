@@ -154,3 +154,14 @@ def test_a_replayed_call_gets_its_first_text_and_applies_once(sidecar):
     with sidecar.connect() as world:
         assert contents(everything(world, "Mara")) == ["The toll is two coppers"]
         assert values(world) == EMPTY | {"feud": "With Odo.", "later": ""}
+
+
+def test_tools_work_on_a_character_that_was_just_loaded(world):
+    world.add_memories("Mara", [{"content": f"sheep {number}"} for number in range(500)])
+    append(world, "human", "Tall.")
+    world.save_slot("a")
+    world.load_slot("a")
+    assert "sheep 499" in world.call_tool("Mara", "archival_memory_search", {"query": "499"})
+    world.load_slot("a")
+    append(world, "human", "Kind.")
+    assert values(world)["human"] == "Tall.\nKind."

@@ -6,6 +6,8 @@ import pytest
 from folkmind.world import exports
 from tests.sidecars import contents, everything, refused
 
+STORED = {"content": "x", "timestamp": 0, "order": 0}
+
 
 @pytest.fixture
 def played(game):
@@ -49,8 +51,8 @@ def test_an_import_leaves_the_running_games_own_settings(played, other):
 def test_a_world_larger_than_any_ordinary_request_travels_in_parts(game, other):
     noise = random.Random(0)
     for _ in range(4):
-        game.add_memories("A", [{"content": "x", "metadata": {"noise": noise.randbytes(30_000).hex()}}
-                                for _ in range(60)])  # fmt: skip
+        notes = [{"noise": noise.randbytes(30_000).hex()} for _ in range(60)]
+        game.add_memories("A", [{"content": "x", "metadata": note} for note in notes])
     exported = game.export_world()
     assert len(exported) > 8 * 2**20
     other.import_world(exported)
@@ -93,16 +95,16 @@ def test_an_edited_export_needs_its_checksum_removed_and_is_then_recounted(playe
     ("record", "cause"),
     [
         (("agent:A", "memory", "m", {"content": "x", "timestamp": 0}), "order"),
-        (("agent:A", "memory", "m", {"content": 5, "timestamp": 0, "order": 0}), "content"),
-        (("agent:A", "memory", "m", {"content": "x", "timestamp": 0, "order": 0, "summary_id": "s"}), "summary"),
-        (("agent:\ud800", "memory", "m", {"content": "x", "timestamp": 0, "order": 0}), "invalid"),
+        (("agent:A", "memory", "m", STORED | {"content": 5}), "content"),
+        (("agent:A", "memory", "m", STORED | {"summary_id": "s"}), "summary"),
+        (("agent:\ud800", "memory", "m", STORED), "invalid"),
         (("world", "memory", "m", {}), "wrong partition"),
         (("world", "relationship", "A_B", 50), "A_B"),
         (("world", "relationship", '["A", "B"]', 500), "100"),
         (("world", "weather", "", 1), "does not know"),
         (("replay", "epoch", "", {}), "does not know"),
     ],
-)  # fmt: skip
+)
 def test_a_bad_record_is_named(game, record, cause):
     fields = dict(zip(["partition", "kind", "key", "value"], record, strict=True))
     with refused("invalid_import", cause):

@@ -1,0 +1,121 @@
+"""The files in fixtures/format-1 were written by the first release. Never write them again."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import folkmind
+from folkmind.world import formats
+from tests.sidecars import WEEK, contents, everything, refused, run_command
+from tests.world.in_process import LocalClient, new_world
+
+FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1"
+
+
+def assert_is_the_stored_world(world):
+    assert world.list_agents() == ["Mara", "李明"]
+    assert world.get_time() == 2 * WEEK
+    assert world.get_relationship_score("李明", "Mara") == 62
+    assert world.get_memory("Mara", "lantern")[:14] == (
+        *("lantern", 60, "event", ("Wren",), "Wren returned my lantern", "Lantern returned"),
+        *(0.9, "mill", ("favour",), True, True, "Tom", 0.75, {"quest": [1, 2.5, None]}),
+    )
+    assert contents(everything(world, "Mara")) == [
+        "I was born at the mill",
+        "Wren returned my lantern",
+        "Relationship improved by 12 points (now 62)",
+        "Swept the floor",
+        "(Mara, 李明) Relationship improved by 12 points (now 62) | Swept the floor",
+    ]
+    assert world.count_memories("Mara") == 3
+    assert [memory.active for memory in world.search_memories("Mara", "floor", 1)] == [False]
+    assert contents(world.search_memories("李明", "桥", 1)) == ["北门的桥塌了"]
+
+
+def test_a_world_a_slot_and_both_exports_of_format_1_open_whole(tmp_path):
+    data = shutil.copytree(FORMAT_1 / "data", tmp_path / "data")
+    with folkmind.launch(data) as world:
+        assert_is_the_stored_world(world)
+        assert world.get_world_info()["settings"]["memory_limit"] == 500
+        world.define_memories("Mara", [{"content": "I was born at the mill", "importance": 0.8}])
+        assert_is_the_stored_world(world)
+        world.new_game()
+        assert contents(everything(world, "Mara")) == ["I was born at the mill"]
+        world.load_slot("day 14")
+        assert_is_the_stored_world(world)
+        for name in ("export.txt", "export.json"):
+            world.new_game()
+            world.import_world((FORMAT_1 / name).read_text(encoding="utf-8"))
+            assert_is_the_stored_world(world)
+    assert run_command("check", "--data", data).returncode == 0
+
+
+def shout(records):
+    for record in records:
+        if record.kind == "memory":
+            yield record._replace(value=record.value | {"content": record.value["content"] + "!"})
+        else:
+            yield record
+
+
+def break_halfway(records):
+    yield next(iter(records))
+    raise OSError("interrupted")
+
+
+async def test_a_later_format_migrates_worlds_slots_and_exports(tmp_path, monkeypatch):
+    world, _ = new_world(tmp_path)
+    client = LocalClient(world)
+    await client.call("add_memory", agent="Mara", memory={"content": "hello"})
+    await client.call("save_slot", name="old")
+    exported = await client.call("export_world")
+    await world.close()
+    version = formats.FORMAT
+    monkeypatch.setattr(formats, "FORMAT", version + 1)
+
+    monkeypatch.setitem(formats.MIGRATIONS, version, break_halfway)
+    world, _ = new_world(tmp_path)
+    with refused("storage_failed", "interrupted"):
+        await world.open()
+    await world.close()
+
+    monkeypatch.setitem(formats.MIGRATIONS, version, shout)
+    for step in [("flush", {}), ("flush", {}), ("load_slot", {"name": "old"}),
+                 ("import_world", {"data": exported})]:  # fmt: skip
+        world, _ = new_world(tmp_path)
+        await world.open()
+        client = LocalClient(world, str(step))
+        assert await client.burst([step]) == [None]
+        assert contents(await client.call("get_memories", agent="Mara")) == ["hello!"]
+        await world.close()
+    assert len(list(tmp_path.glob(f"worlds/*/world.format-{version}.db"))) == 1
+
+
+@pytest.fixture
+def stopped(sidecar):
+    with sidecar.connect() as world:
+        world.save_slot("s")
+    sidecar.stop()
+    return sidecar
+
+
+def test_a_world_of_a_later_format_is_refused_and_kept(stopped):
+    (path,) = stopped.data.glob("worlds/*/world.db")
+    with closing(sqlite3.connect(path)) as database:
+        database.execute("PRAGMA user_version = 99")
+    before = path.read_bytes()
+    stopped.start()
+    with refused("newer_format", "format 99", str(path)):
+        stopped.connect()
+    stopped.stop()
+    assert path.read_bytes() == before
+
+
+def test_a_slot_of_a_later_format_is_refused(stopped):
+    (path,) = stopped.data.glob("worlds/*/slots/*.slot")
+    path.write_bytes(path.read_bytes().replace(b'"folkmind_slot": ', b'"folkmind_slot": 9', 1))
+    with stopped.start().connect() as world, refused("newer_format", "'s'"):
+        world.load_slot("s")

@@ -24,7 +24,7 @@ class ErrorCode(StrEnum):
     TOO_LARGE = "too_large", "The message is over a size limit."
     UNKNOWN_OPERATION = "unknown_operation", "No operation has this name."
     INVALID_ARGUMENT = "invalid_argument", "An argument is missing, mistyped or out of range."
-    NOT_FOUND = "not_found", "The memory or slot does not exist."
+    NOT_FOUND = "not_found", "The memory, block or slot does not exist."
     ID_CONFLICT = "id_conflict", "The character already has other content under this id."
     TOO_MANY_PINNED = "too_many_pinned", "Pinned memories would exceed the memory limit."
     WRONG_CLOCK = "wrong_clock", "The call does not suit the clock that the world runs on."

@@ -102,3 +102,4 @@ Timestamp = Annotated[
     BeforeValidator(_whole_seconds),
 ]
 Metadata = Annotated[dict[str, Any], BeforeValidator(_metadata)]
+JsonMap = Annotated[dict[str, Any], BeforeValidator(lambda value: _json_value(value, 1))]

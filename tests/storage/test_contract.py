@@ -38,6 +38,14 @@ async def test_a_partition_is_read_whole_and_alone_across_pages(store):
     assert [r[:3] for r in await read(store, "a:")] == sorted(k for k in keys if k[0] == "a:")
 
 
+async def test_the_holders_of_a_record_are_found(store):
+    fence = await store.open()
+    assert await store.holders("k", "a") == []
+    keys = [("a", "k", "a"), ("b", "k", "b"), ("c", "other", "a"), ("é", "k", "a")]
+    await store.commit(dict.fromkeys(keys, 1), fence)
+    assert await store.holders("k", "a") == ["a", "é"]
+
+
 async def test_a_restore_replaces_all_but_the_kept_partitions(store):
     fence = await store.open()
     keys = [(partition, "k", "a") for partition in ("replay", "setup", "world")]

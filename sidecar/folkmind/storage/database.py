@@ -36,6 +36,15 @@ SELECT '[' || group_concat(item, ',') || ']' FROM (
 )"""
 _PAGE_OF_ALL = _PAGE.format("(partition, kind, key) > (?, ?, ?)")
 _PAGE_OF_PARTITION = _PAGE.format("partition = ? AND (kind, key) > (?, ?)")
+# Hops along the primary key from partition to partition. An index by key would slow every write.
+_HOLDERS = """
+WITH RECURSIVE hops(name) AS (
+    SELECT min(partition) FROM records
+    UNION ALL
+    SELECT (SELECT min(partition) FROM records WHERE partition > name) FROM hops WHERE name NOTNULL
+)
+SELECT json_group_array(name) FROM hops
+WHERE EXISTS (SELECT 1 FROM records WHERE partition = name AND kind = ? AND key = ?)"""
 
 
 def journal_files(path: Path) -> list[Path]:
@@ -134,6 +143,9 @@ class Database:
         while page:
             yield from page
             page = self.page(partition, page[-1])
+
+    def holders(self, kind: str, key: str) -> list[str]:
+        return sorted(from_json(self._connection.execute(_HOLDERS, (kind, key)).fetchone()[0]))
 
     def write(self, changes: ChangeSet) -> None:
         self.insert(Record(*key, value) for key, value in changes.items() if value is not None)

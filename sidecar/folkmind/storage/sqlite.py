@@ -36,6 +36,9 @@ class SqliteStore:
             last = page[-1]
             yield page
 
+    async def holders(self, kind: str, key: str) -> list[str]:
+        return await self._run(lambda: self._folder.database.holders(kind, key))
+
     async def commit(self, changes: ChangeSet, fence: int) -> None:
         await self._run(lambda: self._folder.commit(changes, fence))
 

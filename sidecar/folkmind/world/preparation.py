@@ -5,18 +5,21 @@ from collections.abc import Callable
 from typing import Any
 
 from folkmind.world.handlers import HANDLERS
+from folkmind.world.handlers.block_tools import searched_query
 from folkmind.world.handlers.imports import known_names, merge
 from folkmind.world.handlers.search import EmbeddedQuery
 from folkmind.world.state import WorldState
 from folkmind_protocol.operation import Operation
+from folkmind_protocol.operations.blocks import CallTool
 from folkmind_protocol.operations.saves import ImportFiles
 from folkmind_protocol.operations.search import ExplainSearch, SearchMemories
 
 
 def needs_preparation(request: object, state: WorldState) -> bool:
-    if isinstance(request, SearchMemories | ExplainSearch):
+    if isinstance(request, SearchMemories | ExplainSearch | CallTool):
         model = state.services.sentence_model
-        return bool(model and model.identity and state.settings.semantic_weight)
+        by_meaning = model and model.identity and state.settings.semantic_weight
+        return bool(by_meaning and _query(request))
     return isinstance(request, ImportFiles)
 
 
@@ -28,6 +31,10 @@ async def prepare(request: Operation, state: WorldState) -> Callable[[WorldState
         imported = await asyncio.to_thread(read_files, request.files, known_names(state))
         return lambda current: merge(current, imported)
     model = state.services.sentence_model
-    assert model and isinstance(request, SearchMemories | ExplainSearch)
-    query = EmbeddedQuery(model.identity, await model.embed_query(request.query))
+    assert model and isinstance(request, SearchMemories | ExplainSearch | CallTool)
+    query = EmbeddedQuery(model.identity, await model.embed_query(_query(request)))
     return lambda current: HANDLERS[type(request)](current, request, query)
+
+
+def _query(request: SearchMemories | ExplainSearch | CallTool) -> str:
+    return searched_query(request) if isinstance(request, CallTool) else request.query

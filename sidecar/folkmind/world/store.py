@@ -19,6 +19,9 @@ class WorldStore(Protocol):
     def load(self, partition: str | None) -> AsyncIterator[list[Record]]:
         """Yields one partition's records, or with None all, in sorted pages."""
 
+    async def holders(self, kind: str, key: str) -> list[str]:
+        """The partitions that have this record, sorted."""
+
     async def commit(self, changes: ChangeSet, fence: int) -> None: ...
 
     async def snapshot(self, slot: str, game_time: float, real_time: float, fence: int) -> None:

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable, Iterable
 
 from folkmind.world.character import Character, loading_order
-from folkmind.world.kinds import TALLY
+from folkmind.world.kinds import MEMORY, TALLY
 from folkmind.world.records import AGENT, Record
 from folkmind.world.state import Cold, WorldState
 from folkmind.world.store import WorldStore
@@ -52,6 +52,10 @@ class Warmer:
         """Warms characters for a request, at full speed and ahead of the background."""
         self._demands += 1
         try:
+            if cold.memory_id:
+                partitions = await self._store.holders(MEMORY.name, cold.memory_id)
+                names = [partition.removeprefix(AGENT) for partition in partitions]
+                self._state.note_stored_holders(cold.memory_id, names)
             for name in cold.names:
                 await self._load_once(name)
                 while cold.indexed and self._needs_work(name):

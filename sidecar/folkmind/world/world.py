@@ -134,14 +134,14 @@ class World:
             outcome = explained(error)
         if stamp:
             self._queue.ledger.accept(stamp)
+        if state.retrieved:
+            call.caller.push(state.retrieved)
+            state.retrieved = None
         if callable(outcome):
             self._queue.add_action(call, outcome)
         elif stamp:
             self._queue.answer_after_commit(call, outcome)
         else:
-            if state.retrieved:
-                call.caller.push(state.retrieved)
-                state.retrieved = None
             call.answer(outcome)
 
     def _is_answered_by_ledger(self, call: Call) -> bool:

@@ -2,8 +2,8 @@
 
 import math
 
-from folkmind.world.handlers.registry import handler
-from folkmind.world.kinds import CLOCK, GameClock
+from folkmind.world.handlers.registry import CLOCK_SWITCH_STEPS, handler
+from folkmind.world.kinds import CLOCK, TALLY, GameClock
 from folkmind.world.state import WorldState
 from folkmind_protocol import limits
 from folkmind_protocol.errors import ErrorCode, FolkmindError
@@ -13,10 +13,8 @@ from folkmind_protocol.operations.clock import AdvanceTime, GetTime, SetTime, Ti
 @handler
 def set_time(state: WorldState, request: SetTime) -> None:
     clock = state.records.get(CLOCK)
-    if clock is None and request.shift_memories:
-        _shift_memories(state, math.floor(request.seconds) - math.floor(state.now))
-    elif clock is None:
-        require_no_memories(state)
+    if clock is None:
+        leave_wall_clock(state, request.seconds, shift_memories=request.shift_memories)
     start = clock["start"] if clock else request.seconds
     set_clock(state, GameClock(now=request.seconds, start=start))
 
@@ -44,13 +42,23 @@ def set_clock(state: WorldState, clock: GameClock) -> None:
     state.events.append(TimeChanged(clock["now"]))
 
 
-def require_no_memories(state: WorldState) -> None:
-    if state.agents():
+def leave_wall_clock(state: WorldState, game_time: float, *, shift_memories: bool) -> None:
+    if state.agents() and not shift_memories:
         raise FolkmindError(
             ErrorCode.WRONG_CLOCK,
             "This world has memories dated by the wall clock, and game time would make their ages"
             " wrong. Call set_time(seconds, true) to shift them so that they keep their ages.",
         )
+    seconds = math.floor(game_time) - math.floor(state.now)
+    characters = state.editing_all(sorted(name for name, _ in state.records.items(TALLY)))
+    for character in characters:
+        for memory in character.table:
+            _require_in_range(memory.timestamp + seconds)
+    for character in characters:
+        character.keeper.shift(seconds)
+    for step in CLOCK_SWITCH_STEPS:
+        step(state, seconds)
+    state.silence_memory_events()
 
 
 def clock_of_new_game(state: WorldState) -> GameClock | None:
@@ -60,16 +68,6 @@ def clock_of_new_game(state: WorldState) -> GameClock | None:
     if clock is None or clock["start"] is None:
         return None
     return GameClock(now=clock["start"], start=clock["start"])
-
-
-def _shift_memories(state: WorldState, seconds: int) -> None:
-    characters = state.editing_all(state.agents())
-    for character in characters:
-        for memory in character.table:
-            _require_in_range(memory.timestamp + seconds)
-    for character in characters:
-        character.keeper.shift(seconds)
-    state.silence_memory_events()
 
 
 def _require_in_range(seconds: float) -> None:

@@ -20,6 +20,16 @@ def at_new_game(step: Callable[[WorldState], None]) -> Callable[[WorldState], No
     return step
 
 
+# What moves a feature's stored times by so many seconds when a world leaves the wall clock.
+CLOCK_SWITCH_STEPS: list[Callable[[WorldState, int], None]] = []
+
+
+def at_clock_switch(step: Callable[[WorldState, int], None]) -> Callable[[WorldState, int], None]:
+    """Every character is in memory when the step runs, in `state.characters`."""
+    CLOCK_SWITCH_STEPS.append(step)
+    return step
+
+
 def handler(function: HandlerT) -> HandlerT:
     """Registers a function for the operation that its `request` is annotated with.
 

@@ -1,6 +1,6 @@
 """A world's settings."""
 
-from folkmind.world.handlers.clock import require_no_memories, set_clock
+from folkmind.world.handlers.clock import leave_wall_clock, set_clock
 from folkmind.world.handlers.registry import handler
 from folkmind.world.kinds import CLOCK, SETTINGS, TALLY, GameClock
 from folkmind.world.state import WorldState
@@ -15,7 +15,7 @@ def configure_world(state: WorldState, request: ConfigureWorld) -> None:
         return
     switches_clock = new.game_time and not old.game_time and state.records.get(CLOCK) is None
     if switches_clock:
-        require_no_memories(state)
+        leave_wall_clock(state, new.start_time, shift_memories=False)
     overfull = [
         name for name, tally in state.records.items(TALLY) if tally["active"] > new.memory_limit
     ]

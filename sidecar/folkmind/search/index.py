@@ -1,46 +1,81 @@
-"""Finds one character's memories by the words of a query."""
+"""Finds and ranks one character's memories."""
 
-import math
-import re
+from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from folkmind.memory.ranking import best, recency
-from folkmind.memory.table import MemoryTable, Rows
+from folkmind.memory.ranking import recency
+from folkmind.memory.table import MemoryTable
+from folkmind.search.lineup import Lineup, Places, Scores
 from folkmind.search.meaning import Meaning
+from folkmind.search.relevance import Relevance
+from folkmind.search.vocabulary import Query, Vocabulary
+from folkmind.search.words import STOP
 from folkmind_protocol.memories import Memory, MemoryFilter
 from folkmind_protocol.operations.search import SearchExplanation
 from folkmind_protocol.settings import WorldSettings
 
+_wording = attrgetter("content", "summary", "participants", "location", "tags")
+_occasion = attrgetter("category", "timestamp")
 
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", text.casefold()))
+
+class _Ranking(NamedTuple):
+    query: Query
+    relevance: Relevance
+    contenders: Places
+    """The scores and factors are theirs."""
+    scores: Scores
+    factors: dict[str, Scores]
+    winners: NDArray[np.intp]
+    """Positions among the contenders, best first."""
+    memories: list[Memory]
 
 
 class SearchIndex:
+    """An incremental TF-IDF index of a table, without the summaries that consolidation made.
+
+    Results depend only on the table's memories and their order, never on how it came to hold them.
+    """
+
     def __init__(self, table: MemoryTable, language: str) -> None:
         self._table = table
-        self._indexed = 0
-        self._postings: dict[str, set[int]] = {}
+        self._vocabulary = Vocabulary(language)
+        self._lineup = Lineup(table)
+        self._next_row = 0
 
     @property
     def backlog(self) -> int:
-        return len(self._table.rows) - self._indexed
+        """How many appended rows are not indexed yet."""
+        return len(self._table.rows) - self._next_row
 
     def catch_up(self, rows: int) -> None:
-        for _ in range(min(rows, self.backlog)):
-            self._indexed += 1
-            self.replaced(self._indexed - 1, None, self._table.rows[self._indexed - 1])
+        """Indexes up to this many more rows."""
+        table = self._table
+        end = self._next_row + min(rows, self.backlog)
+        self._lineup.reserve(end)
+        for row in range(self._next_row, end):
+            memory = table.rows[row]
+            if memory is not None and not table.is_summary(memory.id):
+                self._lineup.append(row, self._vocabulary.add(row, memory, last=True))
+            self._next_row = row + 1
 
-    def replaced(self, row: int, old: Memory | None, new: Memory | None) -> None:
-        if row >= self._indexed:
+    def replaced(self, row: int, old: Memory, new: Memory | None) -> None:
+        """To be called after each `MemoryTable.replace`."""
+        reworded = new is None or _wording(old) != _wording(new)
+        if not reworded and _occasion(old) == _occasion(new):
             return
-        for word in _words(f"{old.content} {old.summary}") if old else ():
-            self._postings.get(word, set()).discard(row)
-        if new and not self._table.is_summary(new.id):
-            for word in _words(f"{new.content} {new.summary}"):
-                self._postings.setdefault(word, set()).add(row)
+        if row >= self._next_row or not self._lineup.has(row):
+            return
+        if reworded:
+            self._vocabulary.remove(row, old)
+        if new is None:
+            self._lineup.remove(row)
+            return
+        if reworded:
+            self._lineup.resize(row, self._vocabulary.add(row, new, last=False))
+        self._lineup.rejoin(row)
 
     def search(
         self,
@@ -51,8 +86,8 @@ class SearchIndex:
         settings: WorldSettings,
         meaning: Meaning | None = None,
     ) -> list[Memory]:
-        found = self.explain(query, count, conditions, now, settings, meaning)
-        return [explanation["memory"] for explanation in found]
+        """The best matches, best first."""
+        return self._rank(query, count, conditions, now, settings, meaning).memories
 
     def explain(
         self,
@@ -63,26 +98,87 @@ class SearchIndex:
         settings: WorldSettings,
         meaning: Meaning | None = None,
     ) -> list[SearchExplanation]:
-        self.catch_up(self.backlog)
-        table = self._table
-        words: NDArray[np.float64] = np.zeros(self._indexed)
-        for word in sorted(_words(query)):
-            if holders := self._postings.get(word):
-                words[list(holders)] += math.log((1 + len(table)) / (1 + len(holders))) + 1
-        rows: Rows = table.narrow(np.flatnonzero(words), conditions)
-        scale = np.ones(self._indexed)
-        scale[rows] += settings.importance_weight * table.importances[rows]
-        scale[rows] += settings.recency_weight * recency(
-            table.timestamps[rows], now, settings.half_life_hours
-        )
-        rows = best(table, rows, (words * scale)[rows], count)
-        return [
+        """What `search` finds, with the parts of each score."""
+        ranking = self._rank(query, count, conditions, now, settings, meaning, explaining=True)
+        places = ranking.contenders[ranking.winners]
+        explanations = [
             SearchExplanation(
                 memory=memory,
-                score=float(words[row] * scale[row]),
-                parts={"words": float(words[row])},
-                factors={"salience": float(scale[row])},
+                score=ranking.scores.item(position),
+                parts={name: part.item(place) for name, part in ranking.relevance.parts.items()},
+                factors={name: factor.item(position) for name, factor in ranking.factors.items()},
                 terms={},
             )
-            for row, memory in zip(rows, table.at(rows), strict=True)
+            for memory, place, position in zip(
+                ranking.memories, places.tolist(), ranking.winners.tolist(), strict=True
+            )
         ]
+        for position, term in enumerate(ranking.query.terms):
+            values = ranking.relevance.term_values(position, places)
+            for rank in values.nonzero()[0].tolist():
+                terms, label = explanations[rank]["terms"], term.removeprefix(STOP)
+                terms[label] = terms.get(label, 0) + values.item(rank)
+        return explanations
+
+    def _rank(
+        self,
+        text: str,
+        count: int,
+        conditions: MemoryFilter,
+        now: float,
+        settings: WorldSettings,
+        meaning: Meaning | None,
+        *,
+        explaining: bool = False,
+    ) -> _Ranking:
+        if backlog := self.backlog:
+            self.catch_up(backlog)
+        table, lineup = self._table, self._lineup
+        query = self._vocabulary.read(text, now, len(lineup))
+        relevance = Relevance(query, self._vocabulary.postings, lineup, explaining)
+        relevance.add_context()
+        if query.periods:
+            relevance.add_time(table)
+        if meaning is not None and settings.semantic_weight:
+            relevance.blend(meaning, settings.semantic_weight)
+
+        places = relevance.matched.nonzero()[0]
+        if conditions.model_fields_set:
+            places = lineup.place_of[table.narrow(lineup.rows[places], conditions)]
+        scores = relevance.scores.take(places)
+        if query.people:
+            named = relevance.participant_factor(places)
+            scores *= named
+
+        # The other factors are mild, so they are worked out only where they could matter.
+        contending = _within_reach(scores, count, settings)
+        places, scores = places.take(contending), scores.take(contending)
+        if not len(places):
+            return _Ranking(query, relevance, places, scores, {}, places, [])
+        rows = lineup.rows.take(places)
+        timestamps = table.timestamps.take(rows)
+        freshness = recency(timestamps, now, settings.half_life_hours)
+        factors = {
+            "recency": settings.recency_weight * freshness + 1.0,
+            "importance": settings.importance_weight * table.importances.take(rows) + 1.0,
+        }
+        for factor in factors.values():
+            scores *= factor
+        if explaining and query.people:
+            factors["participant"] = named.take(contending)
+        # The sort is stable, so ties go to the newer and then to the later added.
+        winners = np.lexsort((timestamps, scores))[: -count - 1 : -1]
+        memories = table.at(rows.take(winners))
+        return _Ranking(query, relevance, places, scores, factors, winners, memories)
+
+
+def _within_reach(scores: Scores, count: int, settings: WorldSettings) -> NDArray[np.intp]:
+    """The positions of the scores above 0 that the mild factors could bring among the best."""
+    bar = 0.0
+    if 0 < count < len(scores):
+        lift = (1 + settings.recency_weight) * (1 + settings.importance_weight)
+        ranked = scores.copy()
+        ranked.partition(-count)
+        # With weights of 0 the bar must still be below the scores that tie.
+        bar = ranked.item(-count) / lift * 0.999_999
+    return (scores > bar).nonzero()[0]

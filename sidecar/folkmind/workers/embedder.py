@@ -21,6 +21,8 @@ _TOKENIZER_FILE = "tokenizer.json"
 _POOLING_FILE = "1_Pooling/config.json"
 _MAX_TOKENS = 256
 _MAX_CHARACTERS = 2048
+_UNKNOWN_TOKENS = ("[UNK]", "<unk>")
+_UNREADABLE_SHARE = 0.2
 
 
 class ModelUnavailableError(Exception):
@@ -53,7 +55,7 @@ class Embedder:
             ) from error
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        """One unit vector a text."""
+        """One unit vector a text, or zeros for a text in a script that the model cannot read."""
         # A quantised model scales its activations by the whole batch, which would make a vector
         # depend on its companions. On one thread, batches are no faster anyway.
         vectors = [self._embed_one(text) for text in texts]
@@ -73,6 +75,7 @@ class Embedder:
         tokenizer.padding = None
         tokenizer.truncation = tokenizers.Truncation(_MAX_TOKENS)
         self._tokenizer = tokenizer.compile()
+        self._unknown = {self._tokenizer.token_to_id(token) for token in _UNKNOWN_TOKENS}
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
@@ -83,10 +86,18 @@ class Embedder:
         self._inputs = [model_input.name for model_input in self._session.get_inputs()]
         outputs = [output.name for output in self._session.get_outputs()]
         self._output = "sentence_embedding" if "sentence_embedding" in outputs else outputs[0]
-        self._dimensions = len(self._embed_one("A model that cannot run fails here, not later."))
+        probe = self._tokenizer.encode("A model that cannot run fails here, not later.")
+        self._dimensions = len(self._run(probe.ids))
 
     def _embed_one(self, text: str) -> NDArray[np.float32]:
-        ids = np.array([self._tokenizer.encode(text[:_MAX_CHARACTERS]).ids], np.int64)
+        tokens = self._tokenizer.encode(text[:_MAX_CHARACTERS]).ids
+        # To an English model all Chinese is alike, so such vectors would match one another.
+        if sum(token in self._unknown for token in tokens) >= len(tokens) * _UNREADABLE_SHARE:
+            return np.zeros(self._dimensions, np.float32)
+        return self._run(tokens)
+
+    def _run(self, tokens: list[int]) -> NDArray[np.float32]:
+        ids = np.array([tokens], np.int64)
         offered = {
             "input_ids": ids,
             "attention_mask": np.ones_like(ids),

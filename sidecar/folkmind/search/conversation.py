@@ -1,0 +1,63 @@
+"""What a turn of a conversation gains from the turns around it."""
+
+import numpy as np
+
+from folkmind.memory.table import Mask
+from folkmind.search.lineup import ANSWERS, APART, JOIN_SHIFTS, MARGIN, Lineup, Places, Scores
+
+_STEPS = np.array([[1], [2], [-1], [-2]])
+_NEIGHBOUR_SHARE = 0.25
+_ANSWER_SHARE = 0.75
+
+
+def _shares_by_links() -> Scores:
+    """For each step and each byte of links, the share of a turn's words that goes there."""
+    links = np.arange(256)
+    joins = {offset: links >> shift & 3 for offset, shift in JOIN_SHIFTS.items()}
+    joined = {offset: join != APART for offset, join in joins.items()}
+    reached = [joined[1], joined[1] & joined[2], joined[0], joined[0] & joined[-1]]
+    shares = _NEIGHBOUR_SHARE * np.array(reached, np.float64)
+    shares[0, joins[1] == ANSWERS] = _ANSWER_SHARE
+    return shares
+
+
+def _cutting(offset: int) -> int:
+    return 255 & ~(3 << JOIN_SHIFTS[offset])
+
+
+_SHARES = _shares_by_links()
+# By the distance to the next or previous turn with the same word, masks that cut the links there.
+_UP_TO_NEXT = np.array([255, _cutting(1), _cutting(2), 255], np.uint8)
+_UP_TO_PREVIOUS = np.array([255, _cutting(0), _cutting(-1), 255], np.uint8)
+
+
+def spread_words(
+    scores: Scores, matched: Mask, places: Places, values: Scores, lineup: Lineup
+) -> None:
+    """Credits each turn with the query's words that it lacks and its neighbours have.
+
+    A word that it has counts only once, so equal memories stay equal side by side. Of the turns
+    that match nothing themselves, only the answer to a matching question becomes a match.
+    `places` are as postings give them, and `values` lack the separator at each end.
+    """
+    distances = places[1:] - places[:-1]
+    places = places[1:-1]
+    links = lineup.links.take(places)
+    links &= _UP_TO_NEXT.take(distances[1:], mode="clip")
+    links &= _UP_TO_PREVIOUS.take(distances[:-1], mode="clip")
+    shares = _SHARES.take(links, axis=1)
+    targets = places + _STEPS
+    matched.put(targets[0].compress(shares[0] == _ANSWER_SHARE), True)
+    shares *= values
+    np.add.at(scores, targets.ravel(), shares.ravel())
+
+
+def spread_meaning(own: Scores, lineup: Lineup) -> Scores:
+    """What each turn gains by moving towards the neighbours that are closer to the query."""
+    gained = np.zeros(lineup.size)
+    givers = slice(MARGIN, lineup.end)
+    shares = _SHARES.take(lineup.links[givers], axis=1)
+    for step, share in zip(_STEPS.ravel().tolist(), shares, strict=True):
+        takers = slice(MARGIN + step, lineup.end + step)
+        gained[takers] += share * np.maximum(own[givers] - own[takers], 0)
+    return gained

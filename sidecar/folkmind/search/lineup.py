@@ -1,0 +1,127 @@
+"""The indexed memories side by side, and the conversations that they form."""
+
+import math
+from typing import TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from folkmind.memory.table import MemoryTable
+from folkmind_protocol.memories import Memory
+
+Places: TypeAlias = NDArray[np.intp]
+Scores: TypeAlias = NDArray[np.float64]
+_Cell = TypeVar("_Cell", bound=np.generic)
+
+MARGIN = 3
+"""Empty places at each end, so that looking around a memory needs no bounds check."""
+NOWHERE = 0
+"""The place of a row that is not indexed, and of the separator in a read of postings."""
+
+APART, CONTINUES, ANSWERS = range(3)
+"""How a memory is joined to the one before it."""
+JOIN_SHIFTS = {-1: 0, 0: 2, 1: 4, 2: 6}
+"""Where a place's byte of `links` holds the joins of the places from one before to two after."""
+
+_LONGEST_PAUSE = 600
+_SPEAKER_LABEL_LENGTH = 32
+_TYPICAL_LENGTH = 20
+
+
+class Lineup:
+    """Gives each indexed row a place. Places are in row order and, unlike rows, have no gaps.
+
+    Neighbours are therefore the same whether or not the table was reloaded after a forget.
+    """
+
+    def __init__(self, table: MemoryTable) -> None:
+        self._table = table
+        self.end = MARGIN
+        self.place_of = np.zeros(1, np.intp)
+        """By row, with a last cell that stays `NOWHERE`. The other columns are by place."""
+        self.rows = np.zeros(2 * MARGIN, np.intp)
+        self.brevity = np.zeros(2 * MARGIN, np.float64)
+        """Near 1 for a short memory, and less for a long one, which matches more by chance."""
+        self.links = np.zeros(2 * MARGIN, np.uint8)
+
+    def __len__(self) -> int:
+        return self.end - MARGIN
+
+    @property
+    def size(self) -> int:
+        """The length of an array that has a value for each place."""
+        return self.end + MARGIN
+
+    def has(self, row: int) -> bool:
+        return bool(self.place_of[row] != NOWHERE)
+
+    def reserve(self, rows: int) -> None:
+        """Makes room for this many rows in all."""
+        if rows >= len(self.place_of):
+            extra = rows + 16 + rows // 4 - len(self.place_of)
+            self.place_of = _extended(self.place_of, extra)
+            self.rows = _extended(self.rows, extra)
+            self.brevity = _extended(self.brevity, extra)
+            self.links = _extended(self.links, extra)
+
+    def append(self, row: int, length: int) -> None:
+        place = self.end
+        self.end += 1
+        self.place_of[row] = place
+        self.rows[place] = row
+        self.resize(row, length)
+        self._join(place)
+
+    def resize(self, row: int, length: int) -> None:
+        self.brevity[self.place_of.item(row)] = 1 / math.sqrt(1 + length / _TYPICAL_LENGTH)
+
+    def rejoin(self, row: int) -> None:
+        """To be called after a memory is edited."""
+        place = self.place_of.item(row)
+        self._join(place)
+        self._join(place + 1)
+
+    def remove(self, row: int) -> None:
+        place = self.place_of.item(row)
+        self.place_of[row] = NOWHERE
+        later = self.place_of[row:]
+        later -= later != NOWHERE
+        for column in (self.rows, self.brevity, self.links):
+            column[place : self.end] = column[place + 1 : self.end + 1]
+        self.end -= 1
+        for disturbed in range(max(place - 1, MARGIN), place + 2):
+            self._join(disturbed)
+
+    def _join(self, place: int) -> None:
+        join = APART
+        if MARGIN < place < self.end:
+            memories = self._table.rows
+            join = _join_of(memories[self.rows.item(place - 1)], memories[self.rows.item(place)])
+        links = self.links.data
+        for offset, shift in JOIN_SHIFTS.items():
+            links[place - offset] = links[place - offset] & ~(3 << shift) | join << shift
+
+
+def _join_of(before: Memory | None, memory: Memory | None) -> int:
+    if (
+        before is None
+        or memory is None
+        or not before.category == memory.category == "conversation"
+        or abs(memory.timestamp - before.timestamp) > _LONGEST_PAUSE
+    ):
+        return APART
+    return ANSWERS if _asks(before) and _is_spoken(memory) else CONTINUES
+
+
+def _asks(memory: Memory) -> bool:
+    return "?" in memory.content or "？" in memory.content or "؟" in memory.content
+
+
+def _is_spoken(memory: Memory) -> bool:
+    # "conversation" is the default category, so alone it does not show that anyone spoke.
+    start = memory.content[:_SPEAKER_LABEL_LENGTH]
+    return bool(memory.participants) or ":" in start or "：" in start
+
+
+def _extended(column: NDArray[_Cell], extra: int) -> NDArray[_Cell]:
+    return np.concatenate([column, np.zeros(extra, column.dtype)])

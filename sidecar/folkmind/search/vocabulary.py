@@ -1,0 +1,166 @@
+"""Which terms each memory has, and which of them a query asks for."""
+
+import math
+from collections import Counter
+from typing import NamedTuple
+
+from folkmind.search.periods import Period, read_periods
+from folkmind.search.postings import Postings
+from folkmind.search.spelling import Spellings
+from folkmind.search.words import CAPITAL, PERSON, STOP, analyser, fold, split
+from folkmind_protocol.memories import Memory
+
+_NO_LOCATION = Memory._field_defaults["location"]
+_MARKS = STOP + CAPITAL + PERSON
+
+# A participant's name also scales the whole score, and should not count in full twice.
+_NAME_WEIGHT = 0.5
+# "Yesterday" in an old memory means another day than it does in the query.
+_RELATIVE_TIME_WEIGHT = 0.125
+_MOST_CORRECTIONS = 8
+_LONG_WORD = 6
+# A very long query is searched by its rarest terms, which decide its result anyway.
+_MOST_TERMS = 512
+_MOST_ENTRIES = 250_000
+
+
+class Query(NamedTuple):
+    terms: tuple[str, ...]
+    """Those that some memory has: the topics, rarest first, and then the participants' names."""
+    weights: tuple[float, ...]
+    spans: tuple[int, ...]
+    """The entries that each term takes in a read of postings, its separator included."""
+    topics: int
+    """How many of the terms may lend weight to the turns around them."""
+    people: tuple[str, ...]
+    """The `PERSON` terms."""
+    periods: list[Period]
+    needs_every_term: bool
+    unmatched_weight: float
+    """What the terms that no memory has would weigh."""
+
+
+def rarity(holders: float, memories: int) -> float:
+    """The smoothed inverse document frequency, once for the query and once for the memory."""
+    return (math.log((1 + memories) / (1 + holders)) + 1) ** 2
+
+
+class Vocabulary:
+    def __init__(self, language: str) -> None:
+        self.postings = Postings()
+        self._language = language
+        self._analyser = analyser(language)
+        self._spellings = Spellings()
+        self._stop_word_names: set[str] = set()
+
+    def add(self, row: int, memory: Memory, *, last: bool) -> int:
+        """Returns the memory's length: its different terms, stop words aside."""
+        counts = self._counts(memory)
+        for term in (self.postings.append if last else self.postings.insert)(row, counts):
+            if term[0] == CAPITAL:
+                self._spellings.add(term[1:])
+            elif term[0] == PERSON and term[1] == STOP:
+                self._stop_word_names.add(term[1:])
+        return len([term for term in counts if term[0] not in _MARKS])
+
+    def remove(self, row: int, memory: Memory) -> None:
+        for term in self.postings.remove(row, self._counts(memory)):
+            if term[0] == CAPITAL:
+                self._spellings.remove(term[1:])
+            elif term[0] == PERSON:
+                self._stop_word_names.discard(term[1:])
+
+    def read(self, query: str, now: float, memories: int) -> Query:
+        words, runs = split(query)
+        weights: dict[str, float] = {}
+        stop_words = []
+        for term in self._analyser.terms_of(words, runs):
+            if term in weights:
+                # From 1 + log(n) to 1 + log(n + 1).
+                weights[term] = 1 + math.log1p(math.exp(weights[term] - 1))
+            elif term[0] == STOP:
+                stop_words.append(term)
+            elif term[0] != CAPITAL:
+                weights[term] = 1
+        for term in self._stop_word_names.intersection(stop_words):
+            if _is_written_as_name(term[1:], words, runs):
+                weights[term] = 1
+        periods, phrases = read_periods(query, words, now, self._language)
+        for term in self._analyser.terms(" ".join(phrases)) if phrases else ():
+            if term in weights:
+                weights[term] = _RELATIVE_TIME_WEIGHT
+        every_term = not weights and all(map(self.postings.holders, stop_words))
+        if every_term:
+            weights = dict.fromkeys(stop_words, 1)
+        holders = list(map(self.postings.holders, weights))
+        if 0 in holders and self._correct_names(words, weights):
+            holders = list(map(self.postings.holders, weights))
+        return self._weigh(weights, holders, memories, periods, every_term)
+
+    def _weigh(
+        self,
+        weights: dict[str, float],
+        holders: list[int],
+        memories: int,
+        periods: list[Period],
+        every_term: bool,
+    ) -> Query:
+        topics: list[tuple[str, float, int]] = []
+        names: list[tuple[str, float, int]] = []
+        unmatched, entries = 0.0, 0
+        for count, term in sorted(zip(holders, weights, strict=True)):
+            weight = weights[term] * rarity(count, memories)
+            if not count:
+                unmatched += weight
+            elif entries > _MOST_ENTRIES or len(topics) + len(names) == _MOST_TERMS:
+                break
+            elif PERSON + term in self.postings:
+                names.append((term, weight * _NAME_WEIGHT, count + 1))
+            else:
+                topics.append((term, weight, count + 1))
+            entries += count
+        terms, values, spans = zip(*topics, *names, strict=True) if entries else ((), (), ())
+        people = tuple([PERSON + name[0] for name in names])
+        spreading = 0 if every_term else len(topics)
+        return Query(terms, values, spans, spreading, people, periods, every_term, unmatched)
+
+    def _counts(self, memory: Memory) -> Counter[str]:
+        text = memory.content
+        if memory.summary or memory.tags or memory.location != _NO_LOCATION:
+            place = "" if memory.location == _NO_LOCATION else memory.location
+            text = " ".join((text, memory.summary, place, *memory.tags))
+        counts = Counter(self._analyser.terms(text))
+        for name in memory.participants:
+            terms, telling = self._analyser.name_terms(name)
+            for term in terms:
+                counts.setdefault(term, 1)
+            # Here the count is the number of parts of the name, so each gives its share.
+            for term in telling:
+                counts[term] = min(len(telling), counts.get(term, len(telling)))
+        return counts
+
+    def _correct_names(self, words: list[str], weights: dict[str, float]) -> bool:
+        """Puts known names in the place of unknown words. Returns whether it changed any."""
+        corrected, tried = False, 0
+        for word in dict.fromkeys(words):
+            terms = self._analyser[word]
+            if not terms or terms[0] not in weights or terms[0] in self.postings:
+                continue
+            # Any word may begin a sentence, and short words have many near neighbours.
+            may_be_any_name = word[0].isupper() or len(word) >= _LONG_WORD
+            spelling = fold(max(word.split("'"), key=len))
+            for name in self._spellings.nearest(spelling) if spelling.isalpha() else ():
+                term = self._analyser[name][0]
+                if may_be_any_name or PERSON + term in self.postings:
+                    weights.setdefault(term, 1)
+                    weights.pop(terms[0], None)
+                    corrected = True
+            tried += 1
+            if tried == _MOST_CORRECTIONS:
+                break
+        return corrected
+
+
+def _is_written_as_name(stop_word: str, words: list[str], runs: list[str]) -> bool:
+    """Tells a character called A or He from the article and the pronoun."""
+    return stop_word in runs or stop_word.capitalize() in (word.split("'")[0] for word in words)

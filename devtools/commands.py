@@ -70,4 +70,7 @@ def _set_up(extras: tuple[str, ...]) -> tuple[Environment, Path]:
 def _test_variables() -> dict[str, str]:
     environment, godot = _set_up(TEST_EXTRAS)
     path = os.pathsep.join([str(environment.scripts), os.environ.get("PATH", os.defpath)])
-    return {**os.environ, "GODOT": str(godot), "PATH": path}
+    variables = {**os.environ, "GODOT": str(godot), "PATH": path}
+    # Tests start hundreds of sidecars, each of which would compile its source afresh.
+    variables.pop("PYTHONDONTWRITEBYTECODE", None)
+    return variables

@@ -35,7 +35,10 @@ def _module(name: str, prefix: str, wait: str) -> str:
         "from collections.abc import Mapping, Sequence",
         "from typing import Any",
         "",
-        *(f"from {home} import {', '.join(sorted(returned[home]))}" for home in sorted(returned)),
+        *(
+            f"from {home} import {', '.join(sorted(returned[home], key=str.lower))}"
+            for home in sorted(returned)
+        ),
         "",
         "",
         f"class {name}(ABC):",

@@ -50,7 +50,7 @@ class MemoryKeeper:
         self._fit(now, limit)
 
     def update(self, memory_id: str, changes: dict[str, Any], now: float, limit: int) -> None:
-        old = self._require(memory_id)
+        old = self.require(memory_id)
         if self.table.is_summary(memory_id):
             raise FolkmindError(
                 ErrorCode.INVALID_ARGUMENT,
@@ -73,7 +73,7 @@ class MemoryKeeper:
         self._fit(now, limit)
 
     def forget(self, memory_id: str) -> None:
-        memory = self._require(memory_id)
+        memory = self.require(memory_id)
         for source in self.sources(memory_id):
             self._put(source._replace(summary_id=""))
         self._remove(memory)
@@ -100,7 +100,7 @@ class MemoryKeeper:
 
     def finish_summary(self, summary_id: str, highlights: list[Memory]) -> None:
         del self.drafts[summary_id]
-        self._put(summaries.quoting(self._require(summary_id), highlights))
+        self._put(summaries.quoting(self.require(summary_id), highlights))
 
     def _fit(self, now: float, limit: int) -> None:
         table = self.table
@@ -159,7 +159,7 @@ class MemoryKeeper:
     def _redraft(self) -> None:
         """Rewrites summaries at once, so that edited or forgotten words do not linger in them."""
         for summary_id in self._outdated:
-            summary = self._require(summary_id)
+            summary = self.require(summary_id)
             sources = self.sources(summary_id)
             if not sources:
                 self._remove(summary)
@@ -182,7 +182,7 @@ class MemoryKeeper:
             f" {limit}. Unpin some, or use a higher limit.",
         )
 
-    def _require(self, memory_id: str) -> Memory:
+    def require(self, memory_id: str) -> Memory:
         memory = self.table.get(memory_id)
         if memory is None:
             raise FolkmindError(

@@ -82,6 +82,9 @@ class MemoryTable:
         """Whether consolidation made this memory. A summary never outlives its last source."""
         return ("summary_id", memory_id) in self._labelled
 
+    def mentions(self, participant: str) -> bool:
+        return ("participant", participant) in self._labelled
+
     def summaries(self) -> Rows:
         rows = self.labelled("category", SUMMARY_CATEGORY)
         return rows[[self.is_summary(memory.id) for memory in self.at(rows)]]

@@ -14,14 +14,19 @@ from folkmind_protocol.settings import WorldSettings
 
 # A search indexes this many memories itself. For more it waits, and others are served meanwhile.
 _INDEXED_IN_A_SEARCH = 16
+_LOOKUPS_KEPT = 1024
 
 
 class Cold(Exception):
-    """A handler needs characters that are not in memory. It is run again once they are."""
+    """A handler needs characters that are not in memory. It is run again once they are.
 
-    def __init__(self, names: list[str], *, indexed: bool = False) -> None:
+    With `memory_id` it needs only to hear from the store which of them hold that memory.
+    """
+
+    def __init__(self, names: list[str], *, indexed: bool = False, memory_id: str = "") -> None:
         self.names = names
         self.indexed = indexed
+        self.memory_id = memory_id
 
 
 class Effects(NamedTuple):
@@ -44,6 +49,8 @@ class WorldState:
         self._silenced = False
         self._edited: dict[str, Character] = {}
         self._stranger = Character("", "none")
+        # True of cold characters for as long as this state lives, since only warm ones change.
+        self._stored_holders: dict[str, frozenset[str]] = {}
 
     def reloaded(self, records: Iterable[Record]) -> "WorldState":
         """A state of these records that takes over this one's characters."""
@@ -68,6 +75,23 @@ class WorldState:
         if self.is_cold(name):
             raise Cold([name])
         return self.characters.get(name) or self._stranger
+
+    def holds(self, name: str, memory_id: str) -> bool:
+        """Whether a character has a memory. It loads nobody."""
+        if character := self.characters.get(name):
+            return memory_id in character.table.row_of
+        tally = self.records.get(TALLY, name)
+        return bool(tally and tally["total"]) and name in self._stored_holders_of(memory_id)
+
+    def note_stored_holders(self, memory_id: str, names: Iterable[str]) -> None:
+        if len(self._stored_holders) >= _LOOKUPS_KEPT:
+            self._stored_holders.clear()
+        self._stored_holders[memory_id] = frozenset(names)
+
+    def _stored_holders_of(self, memory_id: str) -> frozenset[str]:
+        if memory_id not in self._stored_holders:
+            raise Cold([name for name in self.agents() if self.is_cold(name)], memory_id=memory_id)
+        return self._stored_holders[memory_id]
 
     def searching(self, name: str) -> Character:
         if self.is_cold(name) or self.reading(name).index.backlog > _INDEXED_IN_A_SEARCH:

@@ -1,9 +1,14 @@
 """Prompts"""
 
-from pydantic import ConfigDict, Field
+from typing import Annotated, Literal
 
-from folkmind_protocol.operation import Operation, Scope
-from folkmind_protocol.values import Label, Message, Name, Timestamp
+from pydantic import ConfigDict, Field
+from typing_extensions import TypedDict
+
+from folkmind_protocol import limits
+from folkmind_protocol.operation import Call, Operation, Scope
+from folkmind_protocol.operations.archive import TokenBudget
+from folkmind_protocol.values import Flag, Label, Message, Name, Names, Text, Timestamp
 
 
 class PromptContext(Message):
@@ -12,6 +17,79 @@ class PromptContext(Message):
     model_config = ConfigDict(extra="ignore")
 
     other_agent: Label | None = Field(default=None, description="Whom the character is talking to.")
+
+
+class Situation(PromptContext):
+    """What `build_prompt` is for. Other keys are ignored, so a game can pass its own."""
+
+    present: Names = Field(default_factory=list, description="Who else is there.")
+    query: Text = Field(default="", description="What was just said, to recall memories by.")
+    include_history: Flag = Field(
+        default=False, description="Whether the character knows the campaign archive."
+    )
+    include_blocks: Flag = Field(
+        default=True, description="Turn off if `get_system_prompt_addition` already gives them."
+    )
+
+
+class PromptSettings(Message):
+    """The wording of prompts. Loading a slot keeps it."""
+
+    language: Literal["english", "chinese"] = Field(
+        default="english", description="The supplied wording to start from."
+    )
+    templates: Annotated[dict[Name, Label], Field(max_length=limits.MAX_LABELS)] = Field(
+        default_factory=dict, description="All of the game's own templates, by name."
+    )
+    words: Annotated[dict[Name, Name], Field(max_length=limits.MAX_LABELS)] = Field(
+        default_factory=dict,
+        description="What to write for a status, axis, level, field, number or direction.",
+    )
+
+
+class PromptWording(TypedDict):
+    """The wording in force: the language's, with the game's own over it."""
+
+    language: str
+    templates: dict[str, str]
+    words: dict[str, str]
+
+
+class PromptItem(TypedDict):
+    """`id` is a memory's id, a block's label, a name or an event's text, as suits the section."""
+
+    section: str
+    id: str
+
+
+class BuiltPrompt(TypedDict):
+    """Prompt text and its size, which is an estimate unless `exact`.
+
+    An item that was only shortened is in both `included` and `cut`.
+    """
+
+    text: str
+    tokens: int
+    exact: bool
+    included: list[PromptItem]
+    cut: list[PromptItem]
+
+
+class BuildPrompt(
+    Operation,
+    scope=Scope.READ,
+    returns=BuiltPrompt,
+    fallback=BuiltPrompt(text="", tokens=0, exact=False, included=[], cut=[]),
+):
+    """Returns what a model needs to play the character, within a budget of tokens.
+
+    It joins blocks, memories, relationships with those present and, on request, campaign history.
+    Stable text comes first, nothing appears twice, and the least useful is cut first.
+    """
+
+    agent: Name
+    context: Situation = Field(default_factory=Situation)
+    token_budget: TokenBudget = 1000
 
 
 class FormatMemoriesForPrompt(Operation, scope=Scope.READ, returns=str):
@@ -28,3 +106,19 @@ class FormatTimestamp(Operation, scope=Scope.READ, returns=str):
     """Says how long ago a time was by the world's clock, such as "Today" or "3 days ago"."""
 
     timestamp: Timestamp
+
+
+class CountTokens(Operation, scope=Scope.READ, returns=int):
+    """Counts a text as budgets do: with the sidecar's tokenizer, or else by a cautious estimate."""
+
+    text: Text
+
+
+class ConfigurePrompts(Operation, scope=Scope.ADMIN, call=Call.QUEUED):
+    """Changes the given settings and keeps the others."""
+
+    settings: PromptSettings
+
+
+class GetPromptWording(Operation, scope=Scope.READ, returns=PromptWording):
+    """Returns every template and word in force."""

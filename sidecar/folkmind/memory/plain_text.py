@@ -2,14 +2,14 @@
 
 import re
 
-_MAY_BE_MARKUP = re.compile(r"[<\[=#`~]|---").search
+_MAY_BE_MARKUP = re.compile(r"[<＜\[=#`~]|---").search
 # Controls that are not white space, direction overrides, and the invisible tag characters.
 _HIDDEN = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u200b\u202a-\u202e\u2060-\u2069\ufeff"
     "\U000e0000-\U000e007f]"
 )
 # Comparisons ("3 < 4") and hearts ("<3") stay as they are.
-_TAG_OPENING = re.compile(r"<(?![\d=-]| [^\W_])")
+_TAG_OPENING = re.compile(r"[<＜](?![\d=-]| [^\W_])")
 _CONTROL_WORD = re.compile(r"\[(/\w+|[A-Z]+(?:_[A-Z]+)+|INST)\]")
 _RULE = re.compile(r"([=#`~-])\1{2,}")
 

@@ -1,14 +1,17 @@
 """How long ago something was, in words."""
 
 from folkmind.memory.ranking import DAY
+from folkmind.prompt.wording import Wording
+
+_ENGLISH = Wording({})
 
 
-def time_label(timestamp: int, now: float) -> str:
+def time_label(timestamp: int, now: float, wording: Wording = _ENGLISH) -> str:
     days = int((now - timestamp) // DAY)
     if days < 1:
-        return "Today"
+        return wording.fill("today")
     if days < 2:
-        return "Yesterday"
+        return wording.fill("yesterday")
     if days < 7:
-        return f"{days} days ago"
-    return "1 week ago" if days < 14 else f"{days // 7} weeks ago"
+        return wording.fill("days_ago", count=days)
+    return wording.fill("one_week_ago") if days < 14 else wording.fill("weeks_ago", count=days // 7)

@@ -1,0 +1,20 @@
+"""Counts tokens without knowing the model."""
+
+import re
+from collections.abc import Callable
+from typing import TypeAlias
+
+TokenCounter: TypeAlias = Callable[[str], int]
+
+# Capitalised words are cut finer, since invented names are in no vocabulary. A digit, a mark or a
+# line break is a token of its own, as is a character of any script but Latin and Cyrillic.
+_PIECES = re.compile("[a-z]{1,4}|[A-Z][a-z]{0,2}|[\u0430-\u044f]{1,2}|[^ ]").findall
+# Models spell rare characters in bytes: allow for one in four of the wide ones, and every emoji.
+_WIDE_RUNS = re.compile("[\u0900-\ud7ff]{4}").findall
+_EMOJI = re.compile("[\u2300-\u2bff\U00010000-\U0010ffff]").findall
+
+
+def estimate_tokens(text: str) -> int:
+    """Errs on the high side, so that a budget holds whichever model reads the text."""
+    count = len(_PIECES(text))
+    return count if text.isascii() else count + len(_WIDE_RUNS(text)) + 2 * len(_EMOJI(text))

@@ -1,0 +1,29 @@
+"""How a world words and measures its prompts."""
+
+from typing import Annotated, Any
+
+from pydantic import AfterValidator
+
+from folkmind.prompt.tokens import TokenCounter, estimate_tokens
+from folkmind.prompt.wording import Wording, check_templates
+from folkmind.world.records import SETUP, Kind
+from folkmind.world.state import WorldState
+from folkmind_protocol.operations.prompts import PromptSettings
+
+
+def _checked(settings: PromptSettings) -> PromptSettings:
+    check_templates(settings.templates)
+    return settings
+
+
+PROMPT_SETTINGS: Kind[dict[str, Any]] = Kind(
+    "prompt_settings", SETUP, Annotated[PromptSettings, AfterValidator(_checked)]
+)
+
+
+def wording_of(state: WorldState) -> Wording:
+    return Wording(state.records.get(PROMPT_SETTINGS) or {})
+
+
+def token_counter(state: WorldState) -> TokenCounter:
+    return state.services.count_tokens or estimate_tokens

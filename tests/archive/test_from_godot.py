@@ -1,0 +1,44 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.godot.engine import Project
+from tests.prompt.letter_tokenizer import write_letter_tokenizer
+
+
+@pytest.fixture
+def project(tmp_path):
+    project = Project(tmp_path)
+    shutil.copy(Path(__file__).with_name("campaign.gd"), project.folder)
+    project.run_editor()
+    yield project
+    project.close()
+
+
+def test_a_game_archives_its_own_types_and_builds_a_prompt_after_a_restart(project):
+    run = project.run("campaign.gd", "play_a_campaign")
+    assert "• The gate fell (turn 3)" in run["context"]
+    assert "• Rhea: Morale:65 Pos:(25,2.5)" in run["context"]
+    assert "• Started: 0.5\n• Now: 12.5\n• Trend: rising" in run["context"]
+    assert run["adaptive"] == "=== MAJOR EVENTS ===\n• The gate fell (turn 3)"
+    assert run["context"] in run["injected"]
+    assert run["turn"]["full_state"]["cell"] == [3, 4]
+    assert run["info"]["summaries"] == [[1, 10], [11, 20]]
+    assert run["compacted"]["reached"]
+    assert (run["emptied"], run["restored"]) == (0, True)
+    assert run["restored context"] == run["context"]
+    assert run["compressions"] == [[10, "summary"], [20, "summary"], [25, "compaction"]]
+    assert [(each["operation"], each["code"]) for each in run["failures"]] == [
+        ("record_turn", "invalid_argument")
+    ]
+
+    write_letter_tokenizer(project.folder / "tokenizer.json")
+    project.settings |= {"folkmind/sidecar/tokenizer": "res://tokenizer.json"}
+    later = project.run("campaign.gd", "build_a_prompt")
+    prompt = later["prompt"]
+    assert "• The gate fell（第3回合）" in later["context"]
+    assert later["context"] in prompt["text"]
+    assert "- [今天] Tom告诉你：灯笼找到了" in prompt["text"]
+    assert "- Wren：相识" in prompt["text"]
+    assert (prompt["exact"], prompt["tokens"]) == (True, len(prompt["text"]))

@@ -1,5 +1,6 @@
 """`folkmind serve`, and the worker process that it starts."""
 
+import gc
 import os
 import secrets
 from contextlib import suppress
@@ -42,7 +43,12 @@ def serve(
     """Run the sidecar. Once ready, it prints its URL and token as one line of JSON."""
     # Its arrays are small, and a pool of threads would only cost memory and start-up time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports make objects that live for good, which the collector need not look at now or later.
+    gc.disable()
     from folkmind.server.sidecar import Options, run
+
+    gc.freeze()
+    gc.enable()
 
     token = os.environ.get("FOLKMIND_TOKEN") or secrets.token_urlsafe(24)
     origins = allow_origin or ()

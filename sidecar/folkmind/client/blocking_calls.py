@@ -6,6 +6,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from folkmind_protocol.memories import Memory
+from folkmind_protocol.operations.archive import ArchivedTurn, ArchiveInfo, Compaction
+from folkmind_protocol.operations.blocks import Block, BlockEdit
+from folkmind_protocol.operations.feelings import FeelingChange, Feelings
+from folkmind_protocol.operations.knowledge import TraceStep
+from folkmind_protocol.operations.prompts import BuiltPrompt, PromptWording
 from folkmind_protocol.operations.relationships import Relationship, RelationshipHistory
 from folkmind_protocol.operations.retrieval import MemoryPage
 from folkmind_protocol.operations.saves import ImportReport, Slot
@@ -16,6 +21,158 @@ from folkmind_protocol.operations.worlds import WorldInfo
 class BlockingCalls(ABC):
     @abstractmethod
     def _call(self, op: str, args: dict[str, Any]) -> Any: ...
+
+    def record_turn(
+        self,
+        turn_number: int,
+        full_state: Mapping[str, Any],
+        state_delta: Mapping[str, Any] | None = None,
+    ) -> None:
+        """Archives a turn. Turns may be skipped; one that is not later than the last is refused."""
+        self._call("record_turn", {
+            "turn_number": turn_number,
+            "full_state": full_state,
+            "state_delta": state_delta,
+        })
+
+    def get_context_for_prompt(self, turn_number: int) -> str:
+        """Returns the campaign as prompt text: major events, character status and trends.
+
+        It is empty before the first summary, and on turns that `inject_interval` leaves out."""
+        result: str = self._call("get_context_for_prompt", {"turn_number": turn_number})
+        return result
+
+    def get_context_adaptive(self, turn_number: int, token_budget: int = 1000) -> str:
+        """Returns the most important of the campaign that fits the budget, on any turn."""
+        result: str = self._call("get_context_adaptive", {
+            "turn_number": turn_number,
+            "token_budget": token_budget,
+        })
+        return result
+
+    def inject_archive_to_prompt(self, turn_number: int, prompt: str) -> str:
+        """Returns the prompt, followed by what `get_context_for_prompt` gives, if anything."""
+        result: str = self._call("inject_archive_to_prompt", {
+            "turn_number": turn_number,
+            "prompt": prompt,
+        })
+        return result
+
+    def get_archived_turn(self, turn_number: int) -> ArchivedTurn:
+        """Returns a turn whose state or delta is still held."""
+        result: ArchivedTurn = self._call("get_archived_turn", {"turn_number": turn_number})
+        return result
+
+    def get_archive_info(self) -> ArchiveInfo:
+        """Returns which turns each tier holds, and the archive's settings."""
+        result: ArchiveInfo = self._call("get_archive_info", {})
+        return result
+
+    def get_archive_size(self) -> int:
+        """Returns the bytes that the archive holds, counted as compact JSON."""
+        result: int = self._call("get_archive_size", {})
+        return result
+
+    def compact_archive(self, max_size_bytes: int) -> Compaction:
+        """Drops the least needed detail until the archive is this small.
+
+        Important events, the status of characters and the tracked numbers always stay."""
+        result: Compaction = self._call("compact_archive", {"max_size_bytes": max_size_bytes})
+        return result
+
+    def archive_to_dict(self) -> dict[str, Any]:
+        """Returns all that the archive holds, safe in a JSON save."""
+        result: dict[str, Any] = self._call("archive_to_dict", {})
+        return result
+
+    def archive_from_dict(self, data: Mapping[str, Any]) -> None:
+        """Replaces the archive with one from `archive_to_dict`. Nothing else in the world
+        changes."""
+        self._call("archive_from_dict", {"data": data})
+
+    def configure_archive(self, settings: Mapping[str, Any]) -> None:
+        """Changes the given settings and keeps the others. Smaller sizes apply at once."""
+        self._call("configure_archive", {"settings": settings})
+
+    def get_blocks(self, agent: str) -> list[Block]:
+        """Returns a character's blocks: `persona`, `human`, `system_rules`, then the rest by
+        label."""
+        result: list[Block] = self._call("get_blocks", {"agent": agent})
+        return result
+
+    def define_block(
+        self,
+        agent: str,
+        label: str,
+        value: str,
+        options: Mapping[str, Any] | None = None,
+    ) -> None:
+        """Declares an authored block. Safe to call at every start.
+
+        The block has this value until play changes it, and again in a new game. A shared block has
+        the value, description and limit that were defined last; give none of the three to only join
+        it."""
+        self._call("define_block", {
+            "agent": agent,
+            "label": label,
+            "value": value,
+            "options": options,
+        })
+
+    def set_block(self, agent: str, label: str, value: str) -> None:
+        """Writes a block in this playthrough, even a read-only one. A new label makes a new
+        block."""
+        self._call("set_block", {"agent": agent, "label": label, "value": value})
+
+    def delete_block(self, agent: str, label: str, withdraw: bool = False) -> None:
+        """Takes a block from a character for this playthrough. Others keep a shared one.
+
+        With `withdraw` its definition goes too, so new games do not have it. A standard block can
+        only be withdrawn, which leaves it empty."""
+        self._call("delete_block", {"agent": agent, "label": label, "withdraw": withdraw})
+
+    def get_block_history(self, agent: str, label: str) -> list[BlockEdit]:
+        """Returns a block's last ten changes, newest first."""
+        result: list[BlockEdit] = self._call("get_block_history", {"agent": agent, "label": label})
+        return result
+
+    def undo_block_edit(self, agent: str, label: str) -> bool:
+        """Takes back a block's newest change, and returns whether there was one.
+
+        Taking back the change that made a block removes the block."""
+        result: bool = self._call("undo_block_edit", {"agent": agent, "label": label})
+        return result
+
+    def configure_blocks(self, settings: Mapping[str, Any]) -> None:
+        """Changes the given settings of blocks and tools, and keeps the others."""
+        self._call("configure_blocks", {"settings": settings})
+
+    def get_system_prompt_addition(self, agent: str) -> str:
+        """Returns text for a model's system prompt: how to keep its memory, then its blocks."""
+        result: str = self._call("get_system_prompt_addition", {"agent": agent})
+        return result
+
+    def get_tools_definitions(self, format: str = "anthropic") -> list[dict[str, Any]]:
+        """Returns the memory tools, as the `tools` of an "anthropic" or an "openai" request."""
+        result: list[dict[str, Any]] = self._call("get_tools_definitions", {"format": format})
+        return result
+
+    def call_tool(
+        self,
+        agent: str,
+        name: str,
+        arguments: Mapping[str, Any] | str | None = None,
+    ) -> str:
+        """Runs a model's tool call for a character, and returns the text to give back to the model.
+
+        `arguments` is a dictionary or a JSON string. A mistake of the model's changes nothing and
+        is no failure: the text then starts with "Error:" and says how to try again."""
+        result: str = self._call("call_tool", {
+            "agent": agent,
+            "name": name,
+            "arguments": arguments,
+        })
+        return result
 
     def set_time(self, seconds: float, shift_memories: bool = False) -> None:
         """Sets the game time, which from then on moves only when told.
@@ -32,6 +189,176 @@ class BlockingCalls(ABC):
     def get_time(self) -> float:
         """Returns the world's time in seconds: game time, or else Unix time."""
         result: float = self._call("get_time", {})
+        return result
+
+    def adjust_feeling(
+        self,
+        agent: str,
+        other: str,
+        axis: str,
+        change: float,
+        reason: str = "",
+        memory_id: str = "",
+    ) -> None:
+        """Moves what a character feels toward another, within the axis's range. It goes one way
+        only.
+
+        `memory_id` names the memory of the character's that is behind the change, if there is
+        one."""
+        self._call("adjust_feeling", {
+            "agent": agent,
+            "other": other,
+            "axis": axis,
+            "change": change,
+            "reason": reason,
+            "memory_id": memory_id,
+        })
+
+    def get_feelings(self, agent: str, other: str) -> Feelings:
+        """Returns what a character feels toward another now, and why.
+
+        The reasons are the five weightiest rises and the five weightiest falls of each axis."""
+        result: Feelings = self._call("get_feelings", {"agent": agent, "other": other})
+        return result
+
+    def get_feeling_history(self, agent: str, other: str, count: int = 20) -> list[FeelingChange]:
+        """Returns the changes in what a character feels toward another, newest first."""
+        result: list[FeelingChange] = self._call("get_feeling_history", {
+            "agent": agent,
+            "other": other,
+            "count": count,
+        })
+        return result
+
+    def define_feeling_axes(self, axes: Mapping[str, Mapping[str, Any]]) -> None:
+        """Declares all the axes of the game, in place of trust, affection, fear and respect.
+
+        Safe to call at every start. What was felt on an axis that is left out is hidden, not
+        lost."""
+        self._call("define_feeling_axes", {"axes": axes})
+
+    def record_event(
+        self,
+        memory: Mapping[str, Any] | Memory,
+        witnesses: Sequence[str],
+        actor: str = "",
+        effects: Mapping[str, float] | None = None,
+    ) -> str:
+        """Gives exactly the witnesses a first-hand memory, all under one id, and returns that.
+
+        `effects` maps axes to changes in feelings toward `actor`. They apply once to each character
+        that sees or hears of the event, scaled by its confidence."""
+        result: str = self._call("record_event", {
+            "memory": memory,
+            "witnesses": witnesses,
+            "actor": actor,
+            "effects": effects,
+        })
+        return result
+
+    def tell(self, speaker: str, listener: str, id: str) -> None:
+        """Passes on a memory, even a secret one. The copy names its source and is less certain.
+
+        A listener that has it already grows surer only if the word is independent of what it heard
+        before, or comes from nearer the origin."""
+        self._call("tell", {"speaker": speaker, "listener": listener, "id": id})
+
+    def tell_lie(
+        self,
+        speaker: str,
+        listener: str,
+        memory: Mapping[str, Any] | Memory,
+        actor: str = "",
+        effects: Mapping[str, float] | None = None,
+    ) -> str:
+        """Tells something made up, and returns its id. To the listener it is hearsay like any
+        other.
+
+        The speaker gets no memory of it, and never comes to believe it. Give the same id and
+        content to tell the same lie again. `actor` and `effects` are as in `record_event`."""
+        result: str = self._call("tell_lie", {
+            "speaker": speaker,
+            "listener": listener,
+            "memory": memory,
+            "actor": actor,
+            "effects": effects,
+        })
+        return result
+
+    def gossip(self, speaker: str, listener: str, count: int = 1) -> list[str]:
+        """Tells up to `count` memories that are new to the listener, and returns their ids, best
+        first.
+
+        It prefers what is important, recent, believed, and about somebody whom the listener
+        knows."""
+        result: list[str] = self._call("gossip", {
+            "speaker": speaker,
+            "listener": listener,
+            "count": count,
+        })
+        return result
+
+    def knows(self, agent: str, id: str) -> bool:
+        """Returns whether a character has a memory with this id, seen or heard, active or not."""
+        result: bool = self._call("knows", {"agent": agent, "id": id})
+        return result
+
+    def who_knows(self, id: str) -> list[str]:
+        """Returns the names of the characters that have a memory with this id, sorted."""
+        result: list[str] = self._call("who_knows", {"id": id})
+        return result
+
+    def trace_memory(self, agent: str, id: str) -> list[TraceStep]:
+        """Returns how a memory reached a character: from it, through each teller, to the origin."""
+        result: list[TraceStep] = self._call("trace_memory", {"agent": agent, "id": id})
+        return result
+
+    def is_lie(self, agent: str, id: str) -> bool:
+        """Returns whether a character's memory goes back to `tell_lie`. The character cannot
+        tell."""
+        result: bool = self._call("is_lie", {"agent": agent, "id": id})
+        return result
+
+    def configure_gossip(self, settings: Mapping[str, Any]) -> None:
+        """Changes the given settings of `tell` and `gossip`, and keeps the others."""
+        self._call("configure_gossip", {"settings": settings})
+
+    def define_group(
+        self,
+        group: str,
+        lore: Sequence[Mapping[str, Any] | Memory],
+        members: Sequence[str] | None = None,
+        replace: bool = False,
+    ) -> None:
+        """Declares a group's lore, which all its members remember. Safe to call at every start.
+
+        `members` join once in each playthrough, so one that has left stays out. Lore is given and
+        reworded as by `define_memories`. With `replace`, the group's other lore is withdrawn, and
+        new games start with only these members."""
+        self._call("define_group", {
+            "group": group,
+            "lore": lore,
+            "members": members,
+            "replace": replace,
+        })
+
+    def join_group(self, agent: str, group: str) -> None:
+        """Makes a character a member in this playthrough. It learns the lore, present and
+        future."""
+        self._call("join_group", {"agent": agent, "group": group})
+
+    def leave_group(self, agent: str, group: str, keep_lore: bool = False) -> None:
+        """Takes a character out of a group. It forgets the lore, unless it is to `keep_lore`."""
+        self._call("leave_group", {"agent": agent, "group": group, "keep_lore": keep_lore})
+
+    def get_groups(self, agent: str) -> list[str]:
+        """Returns the groups that a character is in, sorted."""
+        result: list[str] = self._call("get_groups", {"agent": agent})
+        return result
+
+    def get_group_members(self, group: str) -> list[str]:
+        """Returns the names of a group's members, sorted."""
+        result: list[str] = self._call("get_group_members", {"group": group})
         return result
 
     def add_memory(self, agent: str, memory: Mapping[str, Any] | Memory) -> str:
@@ -82,6 +409,24 @@ class BlockingCalls(ABC):
         result: list[Memory] = self._call("summarize_memories_by_week", {"memories": memories})
         return result
 
+    def build_prompt(
+        self,
+        agent: str,
+        context: Mapping[str, Any] | None = None,
+        token_budget: int = 1000,
+    ) -> BuiltPrompt:
+        """Returns what a model needs to play the character, within a budget of tokens.
+
+        It joins blocks, memories, relationships with those present and, on request, campaign
+        history. Stable text comes first, nothing appears twice, and the least useful is cut
+        first."""
+        result: BuiltPrompt = self._call("build_prompt", {
+            "agent": agent,
+            "context": context,
+            "token_budget": token_budget,
+        })
+        return result
+
     def format_memories_for_prompt(
         self,
         agent: str,
@@ -97,6 +442,21 @@ class BlockingCalls(ABC):
     def format_timestamp(self, timestamp: int) -> str:
         """Says how long ago a time was by the world's clock, such as "Today" or "3 days ago"."""
         result: str = self._call("format_timestamp", {"timestamp": timestamp})
+        return result
+
+    def count_tokens(self, text: str) -> int:
+        """Counts a text as budgets do: with the sidecar's tokenizer, or else by a cautious
+        estimate."""
+        result: int = self._call("count_tokens", {"text": text})
+        return result
+
+    def configure_prompts(self, settings: Mapping[str, Any]) -> None:
+        """Changes the given settings and keeps the others."""
+        self._call("configure_prompts", {"settings": settings})
+
+    def get_prompt_wording(self) -> PromptWording:
+        """Returns every template and word in force."""
+        result: PromptWording = self._call("get_prompt_wording", {})
         return result
 
     def get_relationship_score(self, agent1: str, agent2: str) -> int:

@@ -37,6 +37,11 @@ def from_given(given: NewMemory, memory_id: str, now: float) -> Memory:
     return from_fields(vars(given) | {"id": memory_id, "timestamp": timestamp})
 
 
+def given_fields(memory: Memory) -> dict[str, Any]:
+    """The changes that would turn another version of a memory into this one."""
+    return {name: getattr(memory, name) for name in NewMemory.model_fields}
+
+
 def edited(memory: Memory, changes: dict[str, Any]) -> Memory:
     return from_fields(memory._asdict() | changes)
 

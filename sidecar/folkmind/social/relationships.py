@@ -7,6 +7,7 @@ from folkmind_protocol.validation import quoted
 
 MEMORABLE_CHANGE = 5
 _UNFORGETTABLE_CHANGE = 20
+_CHANGE_TAGS = (("relationship", "improved"), ("relationship", "worsened"))
 _STATUSES = (
     (90, "best friend"),
     (75, "close friend"),
@@ -31,6 +32,10 @@ def moved(score: int, change: int) -> int:
 
 def status(score: int) -> str:
     return next((name for lowest, name in _STATUSES if score >= lowest), "hostile")
+
+
+def is_change_memory(memory: Memory) -> bool:
+    return memory.category == "relationship" and memory.tags in _CHANGE_TAGS
 
 
 def change_memory(

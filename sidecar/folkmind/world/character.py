@@ -9,7 +9,7 @@ from folkmind.memory.keeper import Edit, MemoryKeeper
 from folkmind.search.index import SearchIndex
 from folkmind.search.meaning import embedded_text
 from folkmind.world.embeddings import Embeddings
-from folkmind.world.kinds import EMBEDDING, MEMORY, Tally
+from folkmind.world.kinds import EMBEDDING, LINK, MEMORY, Tally
 from folkmind.world.records import AGENT, ChangeSet, Record, Records
 from folkmind_protocol.events import Event
 from folkmind_protocol.memories import Memory
@@ -78,7 +78,6 @@ class Character:
 
     def settle(self, changes: ChangeSet, events: list[Event]) -> None:
         """Passes the keeper's edits on to the index, the change set and the events."""
-        changes.update(self.records.take_changes())
         while len(self.orders) < len(self.table.rows):
             self.orders.append(self._added)
             self._added += 1
@@ -93,8 +92,14 @@ class Character:
                 reworded = new is None or embedded_text(old) != embedded_text(new)
                 if reworded and self.embeddings.drop(row):
                     changes[self.partition, EMBEDDING.name, old.id] = None
+                if new is None and (link := self.records.get(LINK, old.id)):
+                    # So that it is not taken for the past of a later memory with the same id.
+                    link = link.copy()
+                    link["forgotten"] = True
+                    self.records.put(LINK, old.id, link)
             if memory := new or old:
                 changes[self.partition, MEMORY.name, memory.id] = new and self._stored(row, new)
+        changes.update(self.records.take_changes())
         if self.index.backlog <= _INDEXED_IN_A_WRITE:
             self.index.catch_up(_INDEXED_IN_A_WRITE)
         events.extend(self._events(list(net.values())))

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from pydantic import Field, Json
 from typing_extensions import TypedDict
 
+from folkmind.social.knowledge import Link
 from folkmind.world.records import AGENT, SETUP, WORLD, Kind
 from folkmind_protocol.memories import NewMemory
 from folkmind_protocol.operations.relationships import RELATIONSHIP_MAX, RELATIONSHIP_MIN
@@ -60,6 +61,7 @@ _Score = Annotated[Integer, Field(ge=RELATIONSHIP_MIN, le=RELATIONSHIP_MAX)]
 
 MEMORY: Kind[dict[str, Any]] = Kind("memory", AGENT, StoredMemory, Name)
 EMBEDDING: Kind[Embedding] = Kind("embedding", AGENT, Embedding, Name)
+LINK: Kind[Link] = Kind("link", AGENT, Link, Name)
 TALLY: Kind[Tally] = Kind("tally", WORLD, Tally, Name)
 CLOCK: Kind[GameClock] = Kind("clock", WORLD, GameClock)
 IDS_MINTED: Kind[int] = Kind("ids_minted", WORLD, Integer)

@@ -90,7 +90,7 @@ class WorldState:
 
     def _stored_holders_of(self, memory_id: str) -> frozenset[str]:
         if memory_id not in self._stored_holders:
-            raise Cold([name for name in self.agents() if self.is_cold(name)], memory_id=memory_id)
+            raise Cold([], memory_id=memory_id)
         return self._stored_holders[memory_id]
 
     def searching(self, name: str) -> Character:

@@ -14,6 +14,159 @@ func _init(caller: _Caller) -> void:
 	_caller = caller
 
 
+## Archives a turn. Turns may be skipped; one that is not later than the last is refused. [br]
+## Resumes once the write is on disk. Returns whether it succeeded.
+func record_turn(turn_number: int, full_state: Dictionary, state_delta: Dictionary = {}) -> bool:
+	var sent := {"turn_number": turn_number, "full_state": full_state, "state_delta": state_delta}
+	return await _caller.resolve("record_turn", sent, false)
+
+
+## Returns the campaign as prompt text: major events, character status and trends. [br]
+## It is empty before the first summary, and on turns that [code]inject_interval[/code] leaves
+## out.
+func get_context_for_prompt(turn_number: int) -> String:
+	var sent := {"turn_number": turn_number}
+	return await _caller.resolve("get_context_for_prompt", sent, "")
+
+
+## Returns the most important of the campaign that fits the budget, on any turn.
+func get_context_adaptive(turn_number: int, token_budget: int = 1000) -> String:
+	var sent := {"turn_number": turn_number, "token_budget": token_budget}
+	return await _caller.resolve("get_context_adaptive", sent, "")
+
+
+## Returns the prompt, followed by what [code]get_context_for_prompt[/code] gives, if anything.
+func inject_archive_to_prompt(turn_number: int, prompt: String) -> String:
+	var sent := {"turn_number": turn_number, "prompt": prompt}
+	return await _caller.resolve("inject_archive_to_prompt", sent, "")
+
+
+## Returns a turn whose state or delta is still held.
+func get_archived_turn(turn_number: int) -> Dictionary:
+	var sent := {"turn_number": turn_number}
+	return await _caller.resolve("get_archived_turn", sent, {})
+
+
+## Returns which turns each tier holds, and the archive's settings.
+func get_archive_info() -> Dictionary:
+	var sent := {}
+	return await _caller.resolve("get_archive_info", sent, {})
+
+
+## Returns the bytes that the archive holds, counted as compact JSON.
+func get_archive_size() -> int:
+	var sent := {}
+	return await _caller.resolve("get_archive_size", sent, 0)
+
+
+## Drops the least needed detail until the archive is this small. [br]
+## Important events, the status of characters and the tracked numbers always stay. [br]
+## Resumes once the write is on disk.
+func compact_archive(max_size_bytes: int) -> Dictionary:
+	var sent := {"max_size_bytes": max_size_bytes}
+	return await _caller.resolve("compact_archive", sent, {})
+
+
+## Returns all that the archive holds, safe in a JSON save.
+func archive_to_dict() -> Dictionary:
+	var sent := {}
+	return await _caller.resolve("archive_to_dict", sent, {})
+
+
+## Replaces the archive with one from [code]archive_to_dict[/code]. Nothing else in the world
+## changes. [br]
+## Resumes once the write is on disk. Returns whether it succeeded.
+func archive_from_dict(data: Dictionary) -> bool:
+	var sent := {"data": data}
+	return await _caller.resolve("archive_from_dict", sent, false)
+
+
+## Changes the given settings and keeps the others. Smaller sizes apply at once. [br]
+## Resumes once the write is on disk. Returns whether it succeeded.
+func configure_archive(settings: Dictionary) -> bool:
+	var sent := {"settings": settings}
+	return await _caller.resolve("configure_archive", sent, false)
+
+
+## Returns a character's blocks: [code]persona[/code], [code]human[/code],
+## [code]system_rules[/code], then the rest by label.
+func get_blocks(agent: String) -> Array:
+	var sent := {"agent": agent}
+	return await _caller.resolve("get_blocks", sent, [])
+
+
+## Declares an authored block. Safe to call at every start. [br]
+## The block has this value until play changes it, and again in a new game. A shared block has
+## the value, description and limit that were defined last; give none of the three to only join
+## it. [br]
+## Resumes once the write is on disk. Returns whether it succeeded.
+func define_block(agent: String, label: String, value: String, options: Dictionary = {}) -> bool:
+	var sent := {"agent": agent, "label": label, "value": value, "options": options}
+	return await _caller.resolve("define_block", sent, false)
+
+
+## Writes a block in this playthrough, even a read-only one. A new label makes a new block. [br]
+## Resumes once the write is on disk. Returns whether it succeeded.
+func set_block(agent: String, label: String, value: String) -> bool:
+	var sent := {"agent": agent, "label": label, "value": value}
+	return await _caller.resolve("set_block", sent, false)
+
+
+## Takes a block from a character for this playthrough. Others keep a shared one. [br]
+## With [code]withdraw[/code] its definition goes too, so new games do not have it. A standard
+## block can only be withdrawn, which leaves it empty. [br]
+## Resumes once the write is on disk. Returns whether it succeeded.
+func delete_block(agent: String, label: String, withdraw: bool = false) -> bool:
+	var sent := {"agent": agent, "label": label, "withdraw": withdraw}
+	return await _caller.resolve("delete_block", sent, false)
+
+
+## Returns a block's last ten changes, newest first.
+func get_block_history(agent: String, label: String) -> Array:
+	var sent := {"agent": agent, "label": label}
+	return await _caller.resolve("get_block_history", sent, [])
+
+
+## Takes back a block's newest change, and returns whether there was one. [br]
+## Taking back the change that made a block removes the block. [br]
+## Resumes once the write is on disk.
+func undo_block_edit(agent: String, label: String) -> bool:
+	var sent := {"agent": agent, "label": label}
+	return await _caller.resolve("undo_block_edit", sent, false)
+
+
+## Changes the given settings of blocks and tools, and keeps the others. [br]
+## Resumes once the write is on disk. Returns whether it succeeded.
+func configure_blocks(settings: Dictionary) -> bool:
+	var sent := {"settings": settings}
+	return await _caller.resolve("configure_blocks", sent, false)
+
+
+## Returns text for a model's system prompt: how to keep its memory, then its blocks.
+func get_system_prompt_addition(agent: String) -> String:
+	var sent := {"agent": agent}
+	return await _caller.resolve("get_system_prompt_addition", sent, "")
+
+
+## Returns the memory tools, as the [code]tools[/code] of an "anthropic" or an "openai" request.
+func get_tools_definitions(format: String = "anthropic") -> Array:
+	var sent := {"format": format}
+	return await _caller.resolve("get_tools_definitions", sent, [])
+
+
+## Runs a model's tool call for a character, and returns the text to give back to the model. [br]
+## [code]arguments[/code] is a dictionary or a JSON string. A mistake of the model's changes
+## nothing and is no failure: the text then starts with "Error:" and says how to try again. [br]
+## Resumes once the write is on disk.
+func call_tool(agent: String, name: String, arguments: Variant = {}) -> String:
+	var sent := {"agent": agent, "name": name, "arguments": arguments}
+	return await _caller.resolve(
+		"call_tool",
+		sent,
+		"Error: your memory did not answer. Carry on without it.",
+	)
+
+
 ## Sets the game time, which from then on moves only when told. [br]
 ## A world on the wall clock that already holds memories needs [code]shift_memories[/code],
 ## which moves their timestamps so that they keep their ages. On game time,
@@ -35,6 +188,194 @@ func advance_time(seconds: float) -> bool:
 func get_time() -> float:
 	var sent := {}
 	return await _caller.resolve("get_time", sent, 0.0)
+
+
+## Moves what a character feels toward another, within the axis's range. It goes one way only. [br]
+## [code]memory_id[/code] names the memory of the character's that is behind the change, if
+## there is one. [br]
+## Resumes once the write is on disk. Returns whether it succeeded.
+func adjust_feeling(
+	agent: String,
+	other: String,
+	axis: String,
+	change: float,
+	reason: String = "",
+	memory_id: String = "",
+) -> bool:
+	var sent := {
+		"agent": agent,
+		"other": other,
+		"axis": axis,
+		"change": change,
+		"reason": reason,
+		"memory_id": memory_id,
+	}
+	return await _caller.resolve("adjust_feeling", sent, false)
+
+
+## Returns what a character feels toward another now, and why. [br]
+## The reasons are the five weightiest rises and the five weightiest falls of each axis.
+func get_feelings(agent: String, other: String) -> Dictionary:
+	var sent := {"agent": agent, "other": other}
+	var fallback := {
+		"axes": {"trust": 0.0, "affection": 0.0, "fear": 0.0, "respect": 0.0},
+		"reasons": [],
+	}
+	return await _caller.resolve("get_feelings", sent, fallback)
+
+
+## Returns the changes in what a character feels toward another, newest first.
+func get_feeling_history(agent: String, other: String, count: int = 20) -> Array:
+	var sent := {"agent": agent, "other": other, "count": count}
+	return await _caller.resolve("get_feeling_history", sent, [])
+
+
+## Declares all the axes of the game, in place of trust, affection, fear and respect. [br]
+## Safe to call at every start. What was felt on an axis that is left out is hidden, not lost. [br]
+## Resumes once the write is on disk. Returns whether it succeeded.
+func define_feeling_axes(axes: Dictionary) -> bool:
+	var sent := {"axes": axes}
+	return await _caller.resolve("define_feeling_axes", sent, false)
+
+
+## Gives exactly the witnesses a first-hand memory, all under one id, and returns that. [br]
+## [code]effects[/code] maps axes to changes in feelings toward [code]actor[/code]. They apply
+## once to each character that sees or hears of the event, scaled by its confidence. [br]
+## Resumes once the write is on disk.
+func record_event(
+	memory: Variant,
+	witnesses: Array,
+	actor: String = "",
+	effects: Dictionary = {},
+) -> String:
+	var sent := {
+		"memory": _Arguments.memory_with_id(memory),
+		"witnesses": witnesses,
+		"actor": actor,
+		"effects": effects,
+	}
+	var minted := _Arguments.id_of(sent["memory"])
+	return await _caller.resolve("record_event", sent, "", minted)
+
+
+## Passes on a memory, even a secret one. The copy names its source and is less certain. [br]
+## A listener that has it already grows surer only if the word is independent of what it heard
+## before, or comes from nearer the origin. [br]
+## Resumes once the write is on disk. Returns whether it succeeded.
+func tell(speaker: String, listener: String, id: String) -> bool:
+	var sent := {"speaker": speaker, "listener": listener, "id": id}
+	return await _caller.resolve("tell", sent, false, id)
+
+
+## Tells something made up, and returns its id. To the listener it is hearsay like any other. [br]
+## The speaker gets no memory of it, and never comes to believe it. Give the same id and content
+## to tell the same lie again. [code]actor[/code] and [code]effects[/code] are as in
+## [code]record_event[/code]. [br]
+## Resumes once the write is on disk.
+func tell_lie(
+	speaker: String,
+	listener: String,
+	memory: Variant,
+	actor: String = "",
+	effects: Dictionary = {},
+) -> String:
+	var sent := {
+		"speaker": speaker,
+		"listener": listener,
+		"memory": _Arguments.memory_with_id(memory),
+		"actor": actor,
+		"effects": effects,
+	}
+	var minted := _Arguments.id_of(sent["memory"])
+	return await _caller.resolve("tell_lie", sent, "", minted)
+
+
+## Tells up to [code]count[/code] memories that are new to the listener, and returns their ids,
+## best first. [br]
+## It prefers what is important, recent, believed, and about somebody whom the listener knows. [br]
+## Resumes once the write is on disk.
+func gossip(speaker: String, listener: String, count: int = 1) -> Array[String]:
+	var sent := {"speaker": speaker, "listener": listener, "count": count}
+	var texts: Array = await _caller.resolve("gossip", sent, [])
+	return Array(texts, TYPE_STRING, &"", null)
+
+
+## Returns whether a character has a memory with this id, seen or heard, active or not.
+func knows(agent: String, id: String) -> bool:
+	var sent := {"agent": agent, "id": id}
+	return await _caller.resolve("knows", sent, false, id)
+
+
+## Returns the names of the characters that have a memory with this id, sorted.
+func who_knows(id: String) -> Array[String]:
+	var sent := {"id": id}
+	var texts: Array = await _caller.resolve("who_knows", sent, [], id)
+	return Array(texts, TYPE_STRING, &"", null)
+
+
+## Returns how a memory reached a character: from it, through each teller, to the origin.
+func trace_memory(agent: String, id: String) -> Array:
+	var sent := {"agent": agent, "id": id}
+	return await _caller.resolve("trace_memory", sent, [], id)
+
+
+## Returns whether a character's memory goes back to [code]tell_lie[/code]. The character cannot
+## tell.
+func is_lie(agent: String, id: String) -> bool:
+	var sent := {"agent": agent, "id": id}
+	return await _caller.resolve("is_lie", sent, false, id)
+
+
+## Changes the given settings of [code]tell[/code] and [code]gossip[/code], and keeps the
+## others. [br]
+## Resumes once the write is on disk. Returns whether it succeeded.
+func configure_gossip(settings: Dictionary) -> bool:
+	var sent := {"settings": settings}
+	return await _caller.resolve("configure_gossip", sent, false)
+
+
+## Declares a group's lore, which all its members remember. Safe to call at every start. [br]
+## [code]members[/code] join once in each playthrough, so one that has left stays out. Lore is
+## given and reworded as by [code]define_memories[/code]. With [code]replace[/code], the group's
+## other lore is withdrawn, and new games start with only these members. [br]
+## Resumes once the write is on disk. Returns whether it succeeded.
+func define_group(group: String, lore: Array, members: Array = [], replace: bool = false) -> bool:
+	var sent := {
+		"group": group,
+		"lore": _Arguments.memories(lore),
+		"members": members,
+		"replace": replace,
+	}
+	return await _caller.resolve("define_group", sent, false)
+
+
+## Makes a character a member in this playthrough. It learns the lore, present and future. [br]
+## Resumes once the write is on disk. Returns whether it succeeded.
+func join_group(agent: String, group: String) -> bool:
+	var sent := {"agent": agent, "group": group}
+	return await _caller.resolve("join_group", sent, false)
+
+
+## Takes a character out of a group. It forgets the lore, unless it is to
+## [code]keep_lore[/code]. [br]
+## Resumes once the write is on disk. Returns whether it succeeded.
+func leave_group(agent: String, group: String, keep_lore: bool = false) -> bool:
+	var sent := {"agent": agent, "group": group, "keep_lore": keep_lore}
+	return await _caller.resolve("leave_group", sent, false)
+
+
+## Returns the groups that a character is in, sorted.
+func get_groups(agent: String) -> Array[String]:
+	var sent := {"agent": agent}
+	var texts: Array = await _caller.resolve("get_groups", sent, [])
+	return Array(texts, TYPE_STRING, &"", null)
+
+
+## Returns the names of a group's members, sorted.
+func get_group_members(group: String) -> Array[String]:
+	var sent := {"group": group}
+	var texts: Array = await _caller.resolve("get_group_members", sent, [])
+	return Array(texts, TYPE_STRING, &"", null)
 
 
 ## Gives a character a memory and returns its id. [br]
@@ -98,11 +439,26 @@ func summarize_memories_by_week(memories: Array) -> Array:
 	return await _caller.resolve("summarize_memories_by_week", sent, [])
 
 
+## Returns what a model needs to play the character, within a budget of tokens. [br]
+## It joins blocks, memories, relationships with those present and, on request, campaign
+## history. Stable text comes first, nothing appears twice, and the least useful is cut first.
+func build_prompt(agent: String, context: Dictionary = {}, token_budget: int = 1000) -> Dictionary:
+	var context_keys := ["other_agent", "present", "query", "include_history", "include_blocks"]
+	var sent := {
+		"agent": agent,
+		"context": _Arguments.known_keys(context, context_keys),
+		"token_budget": token_budget,
+	}
+	var fallback := {"text": "", "tokens": 0, "exact": false, "included": [], "cut": []}
+	return await _caller.resolve("build_prompt", sent, fallback)
+
+
 ## Returns prompt text: three recent memories, three with [code]other_agent[/code], three
 ## important ones. [br]
 ## No memory appears twice, and each takes exactly one line.
 func format_memories_for_prompt(agent: String, context: Dictionary = {}) -> String:
-	var sent := {"agent": agent, "context": _Arguments.known_keys(context, ["other_agent"])}
+	var context_keys := ["other_agent"]
+	var sent := {"agent": agent, "context": _Arguments.known_keys(context, context_keys)}
 	return await _caller.resolve("format_memories_for_prompt", sent, "")
 
 
@@ -110,6 +466,25 @@ func format_memories_for_prompt(agent: String, context: Dictionary = {}) -> Stri
 func format_timestamp(timestamp: int) -> String:
 	var sent := {"timestamp": timestamp}
 	return await _caller.resolve("format_timestamp", sent, "")
+
+
+## Counts a text as budgets do: with the sidecar's tokenizer, or else by a cautious estimate.
+func count_tokens(text: String) -> int:
+	var sent := {"text": text}
+	return await _caller.resolve("count_tokens", sent, 0)
+
+
+## Changes the given settings and keeps the others. [br]
+## Resumes once the write is on disk. Returns whether it succeeded.
+func configure_prompts(settings: Dictionary) -> bool:
+	var sent := {"settings": settings}
+	return await _caller.resolve("configure_prompts", sent, false)
+
+
+## Returns every template and word in force.
+func get_prompt_wording() -> Dictionary:
+	var sent := {}
+	return await _caller.resolve("get_prompt_wording", sent, {})
 
 
 ## Returns a pair's score, from 0 to 100. It starts at 50 and is the same both ways.

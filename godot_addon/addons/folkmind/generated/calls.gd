@@ -3,8 +3,26 @@
 extends "../calls/manager_node.gd"
 ## The operations and events.
 
+## The archive wrote a summary ([code]reason[/code] is "summary") or shed detail ("compaction").
+signal archive_compressed(turn_number: int, reason: String, size_bytes: int)
+## A block is new or has another value. [code]editor[/code] is the character whose tool call did
+## it.
+signal block_changed(agent: String, label: String, value: String, editor: String)
+## A character no longer has a block.
+signal block_deleted(agent: String, label: String)
 ## The game time was set or advanced.
 signal time_changed(seconds: float)
+## A character feels differently toward another. Fading raises no event.
+signal feeling_changed(agent: String, other: String, axis: String, value: float, reason: String)
+## These characters witnessed an event. Those that had seen it before are left out.
+signal event_recorded(memory: _Entry, witnesses: Array)
+## Something was told, gossiped or lied. [code]outcome[/code] is "learned", "confirmed" or
+## "known".
+signal memory_told(speaker: String, listener: String, memory: _Entry, outcome: String)
+## A character became a member of a group.
+signal group_joined(agent: String, group: String)
+## A character is no longer a member of a group.
+signal group_left(agent: String, group: String)
 ## A character has a new memory.
 signal memory_added(agent: String, memory: _Entry)
 ## A memory was edited, or a summary was rewritten.
@@ -33,6 +51,156 @@ const _Arguments := preload("../calls/arguments.gd")
 const _Entry := preload("../entry.gd")
 
 
+## Archives a turn. Turns may be skipped; one that is not later than the last is refused. [br]
+## Queued: it does not wait.
+func record_turn(turn_number: int, full_state: Dictionary, state_delta: Dictionary = {}) -> void:
+	var sent := {"turn_number": turn_number, "full_state": full_state, "state_delta": state_delta}
+	_caller.queue("record_turn", sent)
+
+
+## Returns the campaign as prompt text: major events, character status and trends. [br]
+## It is empty before the first summary, and on turns that [code]inject_interval[/code] leaves
+## out.
+func get_context_for_prompt(turn_number: int) -> String:
+	var sent := {"turn_number": turn_number}
+	return _caller.block("get_context_for_prompt", sent, "")
+
+
+## Returns the most important of the campaign that fits the budget, on any turn.
+func get_context_adaptive(turn_number: int, token_budget: int = 1000) -> String:
+	var sent := {"turn_number": turn_number, "token_budget": token_budget}
+	return _caller.block("get_context_adaptive", sent, "")
+
+
+## Returns the prompt, followed by what [code]get_context_for_prompt[/code] gives, if anything.
+func inject_archive_to_prompt(turn_number: int, prompt: String) -> String:
+	var sent := {"turn_number": turn_number, "prompt": prompt}
+	return _caller.block("inject_archive_to_prompt", sent, "")
+
+
+## Returns a turn whose state or delta is still held.
+func get_archived_turn(turn_number: int) -> Dictionary:
+	var sent := {"turn_number": turn_number}
+	return _caller.block("get_archived_turn", sent, {})
+
+
+## Returns which turns each tier holds, and the archive's settings.
+func get_archive_info() -> Dictionary:
+	var sent := {}
+	return _caller.block("get_archive_info", sent, {})
+
+
+## Returns the bytes that the archive holds, counted as compact JSON.
+func get_archive_size() -> int:
+	var sent := {}
+	return _caller.block("get_archive_size", sent, 0)
+
+
+## Drops the least needed detail until the archive is this small. [br]
+## Important events, the status of characters and the tracked numbers always stay.
+func compact_archive(max_size_bytes: int) -> Dictionary:
+	var sent := {"max_size_bytes": max_size_bytes}
+	return _caller.block("compact_archive", sent, {})
+
+
+## Returns all that the archive holds, safe in a JSON save.
+func archive_to_dict() -> Dictionary:
+	var sent := {}
+	return _caller.block("archive_to_dict", sent, {})
+
+
+## Replaces the archive with one from [code]archive_to_dict[/code]. Nothing else in the world
+## changes. [br]
+## Returns whether it succeeded.
+func archive_from_dict(data: Dictionary) -> bool:
+	var sent := {"data": data}
+	return _caller.block("archive_from_dict", sent, false)
+
+
+## Changes the given settings and keeps the others. Smaller sizes apply at once. [br]
+## Queued: it does not wait.
+func configure_archive(settings: Dictionary) -> void:
+	var sent := {"settings": settings}
+	_caller.queue("configure_archive", sent)
+
+
+## Returns a character's blocks: [code]persona[/code], [code]human[/code],
+## [code]system_rules[/code], then the rest by label.
+func get_blocks(agent: String) -> Array:
+	var sent := {"agent": agent}
+	return _caller.block("get_blocks", sent, [])
+
+
+## Declares an authored block. Safe to call at every start. [br]
+## The block has this value until play changes it, and again in a new game. A shared block has
+## the value, description and limit that were defined last; give none of the three to only join
+## it. [br]
+## Queued: it does not wait.
+func define_block(agent: String, label: String, value: String, options: Dictionary = {}) -> void:
+	var sent := {"agent": agent, "label": label, "value": value, "options": options}
+	_caller.queue("define_block", sent)
+
+
+## Writes a block in this playthrough, even a read-only one. A new label makes a new block. [br]
+## Queued: it does not wait.
+func set_block(agent: String, label: String, value: String) -> void:
+	var sent := {"agent": agent, "label": label, "value": value}
+	_caller.queue("set_block", sent)
+
+
+## Takes a block from a character for this playthrough. Others keep a shared one. [br]
+## With [code]withdraw[/code] its definition goes too, so new games do not have it. A standard
+## block can only be withdrawn, which leaves it empty. [br]
+## Queued: it does not wait.
+func delete_block(agent: String, label: String, withdraw: bool = false) -> void:
+	var sent := {"agent": agent, "label": label, "withdraw": withdraw}
+	_caller.queue("delete_block", sent)
+
+
+## Returns a block's last ten changes, newest first.
+func get_block_history(agent: String, label: String) -> Array:
+	var sent := {"agent": agent, "label": label}
+	return _caller.block("get_block_history", sent, [])
+
+
+## Takes back a block's newest change, and returns whether there was one. [br]
+## Taking back the change that made a block removes the block.
+func undo_block_edit(agent: String, label: String) -> bool:
+	var sent := {"agent": agent, "label": label}
+	return _caller.block("undo_block_edit", sent, false)
+
+
+## Changes the given settings of blocks and tools, and keeps the others. [br]
+## Queued: it does not wait.
+func configure_blocks(settings: Dictionary) -> void:
+	var sent := {"settings": settings}
+	_caller.queue("configure_blocks", sent)
+
+
+## Returns text for a model's system prompt: how to keep its memory, then its blocks.
+func get_system_prompt_addition(agent: String) -> String:
+	var sent := {"agent": agent}
+	return _caller.block("get_system_prompt_addition", sent, "")
+
+
+## Returns the memory tools, as the [code]tools[/code] of an "anthropic" or an "openai" request.
+func get_tools_definitions(format: String = "anthropic") -> Array:
+	var sent := {"format": format}
+	return _caller.block("get_tools_definitions", sent, [])
+
+
+## Runs a model's tool call for a character, and returns the text to give back to the model. [br]
+## [code]arguments[/code] is a dictionary or a JSON string. A mistake of the model's changes
+## nothing and is no failure: the text then starts with "Error:" and says how to try again.
+func call_tool(agent: String, name: String, arguments: Variant = {}) -> String:
+	var sent := {"agent": agent, "name": name, "arguments": arguments}
+	return _caller.block(
+		"call_tool",
+		sent,
+		"Error: your memory did not answer. Carry on without it.",
+	)
+
+
 ## Sets the game time, which from then on moves only when told. [br]
 ## A world on the wall clock that already holds memories needs [code]shift_memories[/code],
 ## which moves their timestamps so that they keep their ages. On game time,
@@ -54,6 +222,197 @@ func advance_time(seconds: float) -> void:
 func get_time() -> float:
 	var sent := {}
 	return _caller.block("get_time", sent, 0.0)
+
+
+## Moves what a character feels toward another, within the axis's range. It goes one way only. [br]
+## [code]memory_id[/code] names the memory of the character's that is behind the change, if
+## there is one. [br]
+## Queued: it does not wait.
+func adjust_feeling(
+	agent: String,
+	other: String,
+	axis: String,
+	change: float,
+	reason: String = "",
+	memory_id: String = "",
+) -> void:
+	var sent := {
+		"agent": agent,
+		"other": other,
+		"axis": axis,
+		"change": change,
+		"reason": reason,
+		"memory_id": memory_id,
+	}
+	_caller.queue("adjust_feeling", sent)
+
+
+## Returns what a character feels toward another now, and why. [br]
+## The reasons are the five weightiest rises and the five weightiest falls of each axis.
+func get_feelings(agent: String, other: String) -> Dictionary:
+	var sent := {"agent": agent, "other": other}
+	var fallback := {
+		"axes": {"trust": 0.0, "affection": 0.0, "fear": 0.0, "respect": 0.0},
+		"reasons": [],
+	}
+	return _caller.block("get_feelings", sent, fallback)
+
+
+## Returns the changes in what a character feels toward another, newest first.
+func get_feeling_history(agent: String, other: String, count: int = 20) -> Array:
+	var sent := {"agent": agent, "other": other, "count": count}
+	return _caller.block("get_feeling_history", sent, [])
+
+
+## Declares all the axes of the game, in place of trust, affection, fear and respect. [br]
+## Safe to call at every start. What was felt on an axis that is left out is hidden, not lost. [br]
+## Queued: it does not wait.
+func define_feeling_axes(axes: Dictionary) -> void:
+	var sent := {"axes": axes}
+	_caller.queue("define_feeling_axes", sent)
+
+
+## Gives exactly the witnesses a first-hand memory, all under one id, and returns that. [br]
+## [code]effects[/code] maps axes to changes in feelings toward [code]actor[/code]. They apply
+## once to each character that sees or hears of the event, scaled by its confidence. [br]
+## Queued: it does not wait.
+func record_event(
+	memory: Variant,
+	witnesses: Array,
+	actor: String = "",
+	effects: Dictionary = {},
+) -> String:
+	var sent := {
+		"memory": _Arguments.memory_with_id(memory),
+		"witnesses": witnesses,
+		"actor": actor,
+		"effects": effects,
+	}
+	var minted := _Arguments.id_of(sent["memory"])
+	if _caller.queue("record_event", sent, minted):
+		return minted
+	return ""
+
+
+## Passes on a memory, even a secret one. The copy names its source and is less certain. [br]
+## A listener that has it already grows surer only if the word is independent of what it heard
+## before, or comes from nearer the origin. [br]
+## Queued: it does not wait.
+func tell(speaker: String, listener: String, id: String) -> void:
+	var sent := {"speaker": speaker, "listener": listener, "id": id}
+	_caller.queue("tell", sent, id)
+
+
+## Tells something made up, and returns its id. To the listener it is hearsay like any other. [br]
+## The speaker gets no memory of it, and never comes to believe it. Give the same id and content
+## to tell the same lie again. [code]actor[/code] and [code]effects[/code] are as in
+## [code]record_event[/code]. [br]
+## Queued: it does not wait.
+func tell_lie(
+	speaker: String,
+	listener: String,
+	memory: Variant,
+	actor: String = "",
+	effects: Dictionary = {},
+) -> String:
+	var sent := {
+		"speaker": speaker,
+		"listener": listener,
+		"memory": _Arguments.memory_with_id(memory),
+		"actor": actor,
+		"effects": effects,
+	}
+	var minted := _Arguments.id_of(sent["memory"])
+	if _caller.queue("tell_lie", sent, minted):
+		return minted
+	return ""
+
+
+## Tells up to [code]count[/code] memories that are new to the listener, and returns their ids,
+## best first. [br]
+## It prefers what is important, recent, believed, and about somebody whom the listener knows.
+func gossip(speaker: String, listener: String, count: int = 1) -> Array[String]:
+	var sent := {"speaker": speaker, "listener": listener, "count": count}
+	var texts: Array = _caller.block("gossip", sent, [])
+	return Array(texts, TYPE_STRING, &"", null)
+
+
+## Returns whether a character has a memory with this id, seen or heard, active or not.
+func knows(agent: String, id: String) -> bool:
+	var sent := {"agent": agent, "id": id}
+	return _caller.block("knows", sent, false, id)
+
+
+## Returns the names of the characters that have a memory with this id, sorted.
+func who_knows(id: String) -> Array[String]:
+	var sent := {"id": id}
+	var texts: Array = _caller.block("who_knows", sent, [], id)
+	return Array(texts, TYPE_STRING, &"", null)
+
+
+## Returns how a memory reached a character: from it, through each teller, to the origin.
+func trace_memory(agent: String, id: String) -> Array:
+	var sent := {"agent": agent, "id": id}
+	return _caller.block("trace_memory", sent, [], id)
+
+
+## Returns whether a character's memory goes back to [code]tell_lie[/code]. The character cannot
+## tell.
+func is_lie(agent: String, id: String) -> bool:
+	var sent := {"agent": agent, "id": id}
+	return _caller.block("is_lie", sent, false, id)
+
+
+## Changes the given settings of [code]tell[/code] and [code]gossip[/code], and keeps the
+## others. [br]
+## Queued: it does not wait.
+func configure_gossip(settings: Dictionary) -> void:
+	var sent := {"settings": settings}
+	_caller.queue("configure_gossip", sent)
+
+
+## Declares a group's lore, which all its members remember. Safe to call at every start. [br]
+## [code]members[/code] join once in each playthrough, so one that has left stays out. Lore is
+## given and reworded as by [code]define_memories[/code]. With [code]replace[/code], the group's
+## other lore is withdrawn, and new games start with only these members. [br]
+## Queued: it does not wait.
+func define_group(group: String, lore: Array, members: Array = [], replace: bool = false) -> void:
+	var sent := {
+		"group": group,
+		"lore": _Arguments.memories(lore),
+		"members": members,
+		"replace": replace,
+	}
+	_caller.queue("define_group", sent)
+
+
+## Makes a character a member in this playthrough. It learns the lore, present and future. [br]
+## Queued: it does not wait.
+func join_group(agent: String, group: String) -> void:
+	var sent := {"agent": agent, "group": group}
+	_caller.queue("join_group", sent)
+
+
+## Takes a character out of a group. It forgets the lore, unless it is to
+## [code]keep_lore[/code]. [br]
+## Queued: it does not wait.
+func leave_group(agent: String, group: String, keep_lore: bool = false) -> void:
+	var sent := {"agent": agent, "group": group, "keep_lore": keep_lore}
+	_caller.queue("leave_group", sent)
+
+
+## Returns the groups that a character is in, sorted.
+func get_groups(agent: String) -> Array[String]:
+	var sent := {"agent": agent}
+	var texts: Array = _caller.block("get_groups", sent, [])
+	return Array(texts, TYPE_STRING, &"", null)
+
+
+## Returns the names of a group's members, sorted.
+func get_group_members(group: String) -> Array[String]:
+	var sent := {"group": group}
+	var texts: Array = _caller.block("get_group_members", sent, [])
+	return Array(texts, TYPE_STRING, &"", null)
 
 
 ## Gives a character a memory and returns its id. [br]
@@ -116,11 +475,26 @@ func summarize_memories_by_week(memories: Array) -> Array:
 	return _caller.block("summarize_memories_by_week", sent, [])
 
 
+## Returns what a model needs to play the character, within a budget of tokens. [br]
+## It joins blocks, memories, relationships with those present and, on request, campaign
+## history. Stable text comes first, nothing appears twice, and the least useful is cut first.
+func build_prompt(agent: String, context: Dictionary = {}, token_budget: int = 1000) -> Dictionary:
+	var context_keys := ["other_agent", "present", "query", "include_history", "include_blocks"]
+	var sent := {
+		"agent": agent,
+		"context": _Arguments.known_keys(context, context_keys),
+		"token_budget": token_budget,
+	}
+	var fallback := {"text": "", "tokens": 0, "exact": false, "included": [], "cut": []}
+	return _caller.block("build_prompt", sent, fallback)
+
+
 ## Returns prompt text: three recent memories, three with [code]other_agent[/code], three
 ## important ones. [br]
 ## No memory appears twice, and each takes exactly one line.
 func format_memories_for_prompt(agent: String, context: Dictionary = {}) -> String:
-	var sent := {"agent": agent, "context": _Arguments.known_keys(context, ["other_agent"])}
+	var context_keys := ["other_agent"]
+	var sent := {"agent": agent, "context": _Arguments.known_keys(context, context_keys)}
 	return _caller.block("format_memories_for_prompt", sent, "")
 
 
@@ -128,6 +502,25 @@ func format_memories_for_prompt(agent: String, context: Dictionary = {}) -> Stri
 func format_timestamp(timestamp: int) -> String:
 	var sent := {"timestamp": timestamp}
 	return _caller.block("format_timestamp", sent, "")
+
+
+## Counts a text as budgets do: with the sidecar's tokenizer, or else by a cautious estimate.
+func count_tokens(text: String) -> int:
+	var sent := {"text": text}
+	return _caller.block("count_tokens", sent, 0)
+
+
+## Changes the given settings and keeps the others. [br]
+## Queued: it does not wait.
+func configure_prompts(settings: Dictionary) -> void:
+	var sent := {"settings": settings}
+	_caller.queue("configure_prompts", sent)
+
+
+## Returns every template and word in force.
+func get_prompt_wording() -> Dictionary:
+	var sent := {}
+	return _caller.block("get_prompt_wording", sent, {})
 
 
 ## Returns a pair's score, from 0 to 100. It starts at 50 and is the same both ways.

@@ -4,7 +4,7 @@ import hashlib
 import json
 from typing import Any
 
-from folkmind.memory.entries import from_fields
+from folkmind.memory.entries import from_fields, given_fields
 from folkmind.memory.keeper import MemoryKeeper
 from folkmind.world.handlers.registry import at_new_game, handler
 from folkmind.world.kinds import APPLIED, DEFINITIONS, Applied
@@ -14,7 +14,7 @@ from folkmind_protocol.memories import Memory, NewMemory
 from folkmind_protocol.operations.memories import DefineMemories
 from folkmind_protocol.validation import quoted
 
-_Definitions = dict[str, dict[str, Any]]
+Definitions = dict[str, dict[str, Any]]
 
 
 @handler
@@ -24,7 +24,7 @@ def define_memories(state: WorldState, request: DefineMemories) -> None:
 
 def define(state: WorldState, agent: str, given: list[NewMemory], *, replace: bool = False) -> int:
     """Returns how many memories were added to the playthrough."""
-    definitions = _by_id(agent, given)
+    definitions = by_id(agent, given)
     added = _apply(state, agent, definitions, withdraw_others=replace)
     kept = {} if replace else {d["id"]: d for d in state.records.get(DEFINITIONS, agent) or ()}
     state.records.put(DEFINITIONS, agent, list((kept | definitions).values()) or None)
@@ -37,10 +37,10 @@ def apply_all(state: WorldState) -> None:
         _apply(state, agent, {d["id"]: d for d in definitions}, withdraw_others=False)
 
 
-def _by_id(agent: str, given: list[NewMemory]) -> _Definitions:
-    definitions: _Definitions = {}
+def by_id(agent: str, given: list[NewMemory]) -> Definitions:
+    definitions: Definitions = {}
     for memory in given:
-        memory_id = memory.id or f"authored-{_digest(memory.content)}"
+        memory_id = memory.id or f"authored-{digest(memory.content)}"
         fields = memory.model_dump(exclude_defaults=True) | {"id": memory_id}
         if definitions.setdefault(memory_id, fields)["content"] != memory.content:
             raise FolkmindError(
@@ -51,16 +51,30 @@ def _by_id(agent: str, given: list[NewMemory]) -> _Definitions:
     return definitions
 
 
-def _apply(state: WorldState, agent: str, wanted: _Definitions, *, withdraw_others: bool) -> int:
+def _apply(state: WorldState, agent: str, wanted: Definitions, *, withdraw_others: bool) -> int:
     applied = dict(state.records.get(APPLIED, agent) or {})
+    added = catch_up(state, agent, wanted, applied, withdraw_others=withdraw_others)
+    state.records.put(APPLIED, agent, applied or None)
+    return len(added)
+
+
+def catch_up(
+    state: WorldState,
+    agent: str,
+    wanted: Definitions,
+    applied: dict[str, Applied],
+    *,
+    withdraw_others: bool,
+) -> list[Memory]:
+    """Brings a character, and `applied` with it, up to the definitions. Returns what was added."""
     due = {
         memory_id: fields
         for memory_id, fields in wanted.items()
-        if memory_id not in applied or applied[memory_id]["definition"] != _digest(fields)
+        if memory_id not in applied or applied[memory_id]["definition"] != digest(fields)
     }
     withdrawn = [memory_id for memory_id in applied if withdraw_others and memory_id not in wanted]
     if not due and not withdrawn:
-        return 0  # The usual case at a game's start, and it loads nobody.
+        return []  # The usual case at a game's start, and it loads nobody.
     keeper = state.editing(agent).keeper
     now, limit = state.now, state.settings.memory_limit
     for memory_id in withdrawn:
@@ -74,12 +88,10 @@ def _apply(state: WorldState, agent: str, wanted: _Definitions, *, withdraw_othe
         if memory_id not in applied:
             new += [] if current else [memory]
         elif _untouched(keeper, memory_id, applied[memory_id]):
-            changes = {name: getattr(memory, name) for name in NewMemory.model_fields}
-            keeper.update(memory_id, changes, now, limit)
-        applied[memory_id] = Applied(definition=_digest(fields), memory=_memory_digest(memory))
+            keeper.update(memory_id, given_fields(memory), now, limit)
+        applied[memory_id] = Applied(definition=digest(fields), memory=_memory_digest(memory))
     keeper.add(new, now, limit)
-    state.records.put(APPLIED, agent, applied or None)
-    return len(new)
+    return new
 
 
 def _untouched(keeper: MemoryKeeper, memory_id: str, applied: Applied) -> bool:
@@ -92,8 +104,8 @@ def _memory_digest(memory: Memory) -> str:
     # a field added in a later version changes no digest.
     defaults = Memory._field_defaults
     plain = memory._replace(timestamp=0, active=True, summary_id="")._asdict()
-    return _digest({name: value for name, value in plain.items() if value != defaults.get(name)})
+    return digest({name: value for name, value in plain.items() if value != defaults.get(name)})
 
 
-def _digest(value: object) -> str:
+def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]

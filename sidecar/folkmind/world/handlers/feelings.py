@@ -11,8 +11,9 @@ from folkmind.world.feeling_records import (
     feelings_toward,
     move_feeling,
     reason_for,
+    shift_feelings,
 )
-from folkmind.world.handlers.registry import handler
+from folkmind.world.handlers.registry import at_clock_switch, handler
 from folkmind.world.state import WorldState
 from folkmind_protocol.errors import ErrorCode, FolkmindError
 from folkmind_protocol.operations.feelings import (
@@ -81,3 +82,9 @@ def _described(
 def define_feeling_axes(state: WorldState, request: DefineFeelingAxes) -> None:
     axes = {name: axis.model_dump(exclude_defaults=True) for name, axis in request.axes.items()}
     state.records.put(AXES, "", axes)
+
+
+@at_clock_switch
+def shift_all_feelings(state: WorldState, seconds: int) -> None:
+    for character in state.editing_all(sorted(state.characters)):
+        shift_feelings(character, seconds)

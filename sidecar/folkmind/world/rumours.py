@@ -1,0 +1,141 @@
+"""Carries the rules of witnessing and telling out on characters, their links and their feelings."""
+
+from typing import Any
+
+from folkmind.memory.entries import given_fields
+from folkmind.social import gossip, knowledge
+from folkmind.social.knowledge import Account, Link, Outcome
+from folkmind.social.relationships import is_change_memory
+from folkmind.world.character import Character
+from folkmind.world.feeling_records import ATTITUDE, axes_of, move_feeling, trust_in
+from folkmind.world.kinds import LINK, RELATIONSHIP
+from folkmind.world.records import SETUP, Kind, pair_key
+from folkmind.world.state import WorldState
+from folkmind_protocol.errors import ErrorCode, FolkmindError
+from folkmind_protocol.memories import Memory
+from folkmind_protocol.operations.knowledge import GossipSettings, MemoryTold
+from folkmind_protocol.validation import quoted
+
+GOSSIP_SETTINGS: Kind[dict[str, Any]] = Kind("gossip_settings", SETUP, GossipSettings)
+
+_DEFAULTS = {name: field.default for name, field in GossipSettings.model_fields.items()}
+
+
+def _settings(state: WorldState) -> dict[str, float]:
+    return _DEFAULTS | (state.records.get(GOSSIP_SETTINGS) or {})
+
+
+def account_of(character: Character, memory: Memory) -> Account:
+    return knowledge.account(character.name, memory, character.records.get(LINK, memory.id))
+
+
+def held_version(character: Character, story: Account) -> Account | None:
+    """The character's own version of a story. It is an error if the id means something else."""
+    memory = character.table.get(story.memory.id)
+    if memory is None:
+        return None
+    held = account_of(character, memory)
+    if character.table.is_summary(memory.id) or not knowledge.is_same_story(held, story):
+        raise FolkmindError(
+            ErrorCode.ID_CONFLICT,
+            f"{quoted(character.name)} already has another memory with the id {quoted(memory.id)}."
+            " Give what is to be shared an id that no other memory in the world has.",
+        )
+    return held
+
+
+def witness(state: WorldState, character: Character, seen: Account) -> bool:
+    """Returns whether this is news: false if the character had seen it before."""
+    held = held_version(character, seen)
+    if held and knowledge.is_own(held.link, "witnessed"):
+        _take(state, character, held, held, seen.link)
+        return False
+    _take(state, character, held, seen, seen.link)
+    return True
+
+
+def pass_on(state: WorldState, speaker: Character, listener: Character, told: Account) -> None:
+    held = held_version(listener, told)
+    hop_confidence = _settings(state)["hop_confidence"]
+    believed = knowledge.belief(hop_confidence, trust_in(state, listener, speaker.name))
+    heard = knowledge.hearsay(told, listener.name, believed, state.now)
+    outcome: Outcome
+    if _made_up(listener, told.link, told.memory.id):
+        outcome, after = "known", heard
+    else:
+        after = knowledge.heard_again(held, heard) if held else heard
+        outcome = "learned" if held is None else "known" if after is held else "confirmed"
+        _take(state, listener, held, after, told.link)
+    speaker.records.put(LINK, told.memory.id, told.link)
+    memory = listener.table.get(told.memory.id) or after.memory
+    state.events.append(MemoryTold(speaker.name, listener.name, memory, outcome))
+
+
+def _made_up(character: Character, story: Link, memory_id: str) -> bool:
+    link = character.records.get(LINK, memory_id)
+    return link is not None and knowledge.is_own(link, "lied") and link["story"] == story["story"]
+
+
+def _take(
+    state: WorldState, character: Character, held: Account | None, new: Account, told: Link
+) -> None:
+    """Puts `new` in the place of `held`, and lets the deed that was `told` of have its effects."""
+    memory, link = new
+    limit = state.settings.memory_limit
+    if held is None:
+        character.keeper.add([memory], state.now, limit)
+    elif memory != held.memory:
+        character.keeper.update(memory.id, given_fields(memory), state.now, limit)
+    # Also the link of a forgotten memory, so that hearing it anew does not move feelings twice.
+    old = character.records.get(LINK, memory.id)
+    felt = old.get("deed") if old and (held or old["story"] == link["story"]) else None
+    deed = felt or told.get("deed")
+    link = {**link, "deed": deed} if deed else link
+    character.records.put(LINK, memory.id, link)
+    if deed and not felt and deed["actor"] != character.name:
+        axes = axes_of(state)
+        for axis, change in deed["effects"].items():
+            if axis in axes and (amount := change * memory.confidence):
+                move_feeling(state, character, deed["actor"], axis, amount, "", memory.id)
+
+
+def choose_gossip(
+    state: WorldState, speaker: Character, listener: Character, count: int
+) -> list[Memory]:
+    settings = _settings(state)
+    confides = trust_in(state, speaker, listener.name) > settings["secret_trust"]
+
+    def appeal_of(memory: Memory) -> float:
+        if (memory.secret and not confides) or memory.confidence < settings["min_confidence"]:
+            return 0
+        link = account_of(speaker, memory).link
+        actor = link["deed"]["actor"] if "deed" in link else ""
+        if (
+            actor == listener.name
+            or knowledge.is_own(link, "lore")
+            or is_change_memory(memory)
+            or _made_up(listener, link, memory.id)
+        ):
+            return 0
+        # The speaker takes part in most of its own memories, which would tell none of them apart.
+        subjects = (name for name in (actor, *memory.participants) if name and name != speaker.name)
+        return gossip.appeal(memory, any(_is_acquainted(state, listener, n) for n in subjects))
+
+    return gossip.worth_telling(
+        speaker.table,
+        listener.table,
+        count,
+        now=state.now,
+        half_life_hours=state.settings.half_life_hours,
+        min_importance=settings["min_importance"],
+        appeal_of=appeal_of,
+    )
+
+
+def _is_acquainted(state: WorldState, character: Character, other: str) -> bool:
+    return (
+        other == character.name
+        or character.table.mentions(other)
+        or character.records.get(ATTITUDE, other) is not None
+        or state.records.get(RELATIONSHIP, pair_key(*sorted((character.name, other)))) is not None
+    )

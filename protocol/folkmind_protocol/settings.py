@@ -42,5 +42,5 @@ class WorldSettings(Message):
         default=0.2, description="How much more importance 1 scores in a search than importance 0."
     )
     semantic_weight: Fraction = Field(
-        default=0.5, description="The share of meaning in a search, when the sidecar has a model."
+        default=0.6, description="The share of meaning in a search, when the sidecar has a model."
     )

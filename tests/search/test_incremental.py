@@ -44,13 +44,20 @@ def test_word_scores_agree_with_scikit_learn_after_adds_edits_and_forgets():
         assert found == pytest.approx(expected)
 
 
-WORDS = ["dragon", "dragons", "key?", "the", "Wren", "Wran", "Mara:", "灯笼", "mill"]
-QUERIES = ["dragon key", "Wrin mill", "the", "Mara 灯 yesterday", "wren dragon today key mill"]
+WORDS = ["dragon", "dragons", "key?", "the", "Wren", "Wran", "Mara:", "灯笼", "mill", "ago"]
+QUERIES = [
+    "when dragon key",
+    "A",
+    "Wrin mill",
+    "the",
+    "Mara 灯 yesterday",
+    "wren dragon today key mill",
+]
 contents = st.lists(st.sampled_from(WORDS), min_size=1, max_size=3).map(" ".join)
 FIELDS = {
     "timestamp": st.sampled_from([0, 500, 1000, DAY]),
     "category": st.sampled_from(["conversation", "event"]),
-    "participants": st.sampled_from([(), ("Wren",), ("Mara", "Wren Mill")]),
+    "participants": st.sampled_from([(), ("Wren",), ("Mara", "Wren Mill"), ("A",)]),
     "importance": st.sampled_from([0.1, 0.9]),
     "tags": st.sampled_from([(), ("key",)]),
     "active": st.booleans(),

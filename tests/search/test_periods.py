@@ -83,7 +83,9 @@ def test_a_date_in_a_query_picks_that_time(phrase):
     assert mind.search(f"dragon {phrase}")[0].timestamp == at(2023, 5, 7)
 
 
-@pytest.mark.parametrize("query", ["we may march", "June", "31 February", "2023-19-39", "0月", "hier"])
+@pytest.mark.parametrize(
+    "query", ["we may march", "June", "31 February", "2023-19-39", "0月", "hier"]
+)
 def test_what_is_no_date_finds_nothing(query):
     mind = Mind(now=at(2023, 7, 1))
     for day in range(365):

@@ -57,6 +57,23 @@ def test_a_named_participant_wins_but_the_name_alone_does_not_beat_the_topic():
     assert mind.ids("Wren dragon") == [hers, his, chat]
 
 
+def test_the_person_named_first_is_whom_a_query_is_about():
+    mind = Mind()
+    for names in (("Wren", "Mara"), ("Wren",), ("Mara",)):
+        mind.add("spoke of a debt", participants=names, category="event")
+    found = mind.search("what did Wren say of the debt to Mara?")
+    assert [memory.participants for memory in found] == [("Wren", "Mara"), ("Wren",), ("Mara",)]
+
+
+def test_asking_when_favours_a_memory_that_says_when():
+    mind = Mind("sold the horse on Monday", "sold the horse", "baked on Friday")
+    assert mind.contents("when was the horse sold?") == [
+        "sold the horse on Monday",
+        "sold the horse",
+    ]
+    assert mind.contents("why was the horse sold?")[0] == "sold the horse"
+
+
 def test_filters_and_count_apply():
     mind = Mind(*["dragon"] * 20)
     faint = mind.add("a dragon flew over the long valley", category="event", active=False)

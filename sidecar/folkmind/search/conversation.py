@@ -6,7 +6,7 @@ from folkmind.memory.table import Mask
 from folkmind.search.lineup import ANSWERS, APART, JOIN_SHIFTS, MARGIN, Lineup, Places, Scores
 
 _STEPS = np.array([[1], [2], [-1], [-2]])
-_NEIGHBOUR_SHARE = 0.25
+_NEIGHBOUR_SHARE = 1 / 3
 _ANSWER_SHARE = 0.75
 
 
@@ -26,6 +26,7 @@ def _cutting(offset: int) -> int:
 
 
 _SHARES = _shares_by_links()
+_ANSWERED = _SHARES[0] == _ANSWER_SHARE
 # By the distance to the next or previous turn with the same word, masks that cut the links there.
 _UP_TO_NEXT = np.array([255, _cutting(1), _cutting(2), 255], np.uint8)
 _UP_TO_PREVIOUS = np.array([255, _cutting(0), _cutting(-1), 255], np.uint8)
@@ -40,14 +41,15 @@ def spread_words(
     that match nothing themselves, only the answer to a matching question becomes a match.
     `places` are as postings give them, and `values` lack the separator at each end.
     """
+    links = lineup.links.take(places[1:-1])
+    if not np.count_nonzero(links):
+        return
     distances = places[1:] - places[:-1]
-    places = places[1:-1]
-    links = lineup.links.take(places)
     links &= _UP_TO_NEXT.take(distances[1:], mode="clip")
     links &= _UP_TO_PREVIOUS.take(distances[:-1], mode="clip")
     shares = _SHARES.take(links, axis=1)
-    targets = places + _STEPS
-    matched.put(targets[0].compress(shares[0] == _ANSWER_SHARE), True)
+    targets = places[1:-1] + _STEPS
+    matched[targets[0][_ANSWERED.take(links)]] = True
     shares *= values
     np.add.at(scores, targets.ravel(), shares.ravel())
 
@@ -61,3 +63,8 @@ def spread_meaning(own: Scores, lineup: Lineup) -> Scores:
         takers = slice(MARGIN + step, lineup.end + step)
         gained[takers] += share * np.maximum(own[givers] - own[takers], 0)
     return gained
+
+
+def is_answered(places: Places, lineup: Lineup) -> Mask:
+    answered: Mask = _ANSWERED[lineup.links[places]]
+    return answered

@@ -146,9 +146,15 @@ class SearchIndex:
         if conditions.model_fields_set:
             places = lineup.place_of[table.narrow(lineup.rows[places], conditions)]
         scores = relevance.scores.take(places)
+        strong = {}
         if query.people:
-            named = relevance.participant_factor(places)
-            scores *= named
+            strong["participant"] = relevance.participant_factor(places)
+        if query.asks_when:
+            strong["says_when"] = relevance.dated_factor(places)
+        if relevance.is_blended:
+            strong["substance"] = relevance.substance_factor(places)
+        for factor in strong.values():
+            scores *= factor
 
         # The other factors are mild, so they are worked out only where they could matter.
         contending = _within_reach(scores, count, settings)
@@ -164,8 +170,8 @@ class SearchIndex:
         }
         for factor in factors.values():
             scores *= factor
-        if explaining and query.people:
-            factors["participant"] = named.take(contending)
+        if explaining:
+            factors |= {name: factor.take(contending) for name, factor in strong.items()}
         # The sort is stable, so ties go to the newer and then to the later added.
         winners = np.lexsort((timestamps, scores))[: -count - 1 : -1]
         memories = table.at(rows.take(winners))

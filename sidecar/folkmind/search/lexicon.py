@@ -79,3 +79,12 @@ _IRREGULAR = """
 ENGLISH_BASE_FORMS = {
     form: forms[0] for forms in map(str.split, _IRREGULAR.split(",")) for form in forms[1:]
 }
+
+# A memory with one of these says when something happened.
+ENGLISH_TIME_WORDS = """
+    yesterday today tonight tomorrow ago last next week weekend month year
+    monday tuesday wednesday thursday friday saturday sunday
+"""
+
+# These say little alone, yet can matter: "who took it?".
+ENGLISH_LIGHT_WORDS = "take make go come use remember recall know think tell say mention kind type"

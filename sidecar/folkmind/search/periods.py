@@ -61,7 +61,10 @@ _UNITS = {"hour": HOUR, "day": DAY, "week": WEEK, "month": _MONTH, "year": _YEAR
 _UNITS |= {"小时": HOUR, "天": DAY, "周": WEEK, "時間": HOUR, "日": DAY, "週間": WEEK, "일": DAY}
 _NUMBERS = {
     word: number
-    for words in ("one two three four five six seven eight nine ten", "一 两 三 四 五 六 七 八 九 十")
+    for words in (
+        "one two three four five six seven eight nine ten",
+        "一 两 三 四 五 六 七 八 九 十",
+    )
     for number, word in enumerate(words.split(), 1)
 } | {"a": 1, "an": 1, "二": 2}
 _MONTHS = (
@@ -84,7 +87,8 @@ _SPACED = re.compile(
       | (?P<iso>{_YEAR_NUMBER}-[01][0-9](?:-[0-3][0-9])?)
       | (?:(?P<lead>in|during|of)\ |(?P<day>{_DAY_NUMBER}){_ORDINAL}\ (?:of\ )?)?
         (?P<month>{_MONTH_NAME})\b\.?
-        (?:\ (?P<late_day>{_DAY_NUMBER}){_ORDINAL}\b)?(?:(?:,\ ?|\ of\ |\ )(?P<year>{_YEAR_NUMBER}))?
+        (?:\ (?P<late_day>{_DAY_NUMBER}){_ORDINAL}\b)?
+        (?:(?:,\ ?|\ of\ |\ )(?P<year>{_YEAR_NUMBER}))?
       | (?:in|during)\ (?P<lone_year>{_YEAR_NUMBER})(?!-)
     )\b""",
     re.VERBOSE,

@@ -44,7 +44,7 @@ class Postings:
             if entries is None:
                 lists[term] = entry
                 new.append(term)
-            elif isinstance(entries, bytearray):
+            elif type(entries) is bytearray:
                 entries += entry
             elif len(entries) < _LONGEST_IMMUTABLE:
                 lists[term] = entries + entry

@@ -1,7 +1,5 @@
 """How well each memory answers a query, whatever its age and importance."""
 
-import math
-
 import numpy as np
 
 from folkmind.memory.table import MemoryTable
@@ -10,6 +8,7 @@ from folkmind.search.lineup import MARGIN, NOWHERE, Lineup, Places, Scores
 from folkmind.search.meaning import Meaning
 from folkmind.search.postings import MOST_REPEATS, Postings
 from folkmind.search.vocabulary import Query, rarity
+from folkmind.search.words import DATED
 
 _COUNTS = np.arange(MOST_REPEATS + 1).clip(1)
 _REPEATS = 1 + np.log(_COUNTS)
@@ -17,13 +16,18 @@ _NAME_SHARES = 1 / _COUNTS
 
 # Words that thousands of memories have say little about their neighbours, and cost the most.
 _MOST_SPREAD_ENTRIES = 5000
+_LATER_NAME_SHARE = 0.5
+_GREATEST_NAME_FACTOR = 3.0
+_DATED_FACTOR = 1.5
 _PERIOD_WEIGHT = 2.0
 _PERIOD_ALONE_WEIGHT = 0.25
+
+# With MiniLM, gibberish stays under this cosine, and unrelated texts are near the next.
 _LEAST_LIKENESS = 0.35
-_COV=0.5
-_FL=0.1
-_LP=0.
-_SC=1.
+_CHANCE_LIKENESS = 0.1
+_FULL_SUBSTANCE_BREVITY = 0.6
+_QUESTION_FACTOR = 0.9
+_WORDS_OF_A_FULL_MATCH = 2
 
 
 class Relevance:
@@ -37,6 +41,7 @@ class Relevance:
         self._query, self._postings, self._lineup = query, postings, lineup
         self._explaining = explaining
         self._word_scale: Scores | None = None
+        self.is_blended = False
         self.parts: dict[str, Scores] = {}
         self._noted: Scores | float = 0.0
 
@@ -79,7 +84,9 @@ class Relevance:
             places = places.compress(places != NOWHERE)
             fit = period.fit(timestamps.take(lineup.rows.take(places)))
             inside = fit == 1
-            weights = np.where(by_words[places], _PERIOD_WEIGHT * fit, _PERIOD_ALONE_WEIGHT * inside)
+            weights = np.where(
+                by_words[places], _PERIOD_WEIGHT * fit, _PERIOD_ALONE_WEIGHT * inside
+            )
             self.scores[places] += weights * rarity(float(fit.sum()), len(lineup))
             self.matched[places] |= inside
         self._note("time")
@@ -91,29 +98,48 @@ class Relevance:
         likeness = meaning.vectors.compare(meaning.query, lineup.rows[held])
         if not likeness.known.any():
             return
-        # A cosine is at most 1. Words reach 1 only where the best match has the whole query.
-        best = float(self.scores.max()) or 1.0
-        whole = max(best, self._query.unmatched_weight + sum(self._query.weights))
-        self._word_scale = np.zeros(lineup.size)
-        self._word_scale[held] = np.where(likeness.known, 1 - share, 1) / (best**(1-_COV) * whole**_COV)
+        self.is_blended = True
+        # A cosine is at most 1. Words come near 1 for a full match, never for a poor one.
+        whole = self._query.unmatched_weight + sum(self._query.weights)
+        whole = min(whole, _WORDS_OF_A_FULL_MATCH * rarity(0, len(lineup)))
+        scale = self._word_scale = np.zeros(lineup.size)
+        scale[held] = np.where(likeness.known, 1 - share, 1) / (max(whole, self.scores.max()) or 1)
         for scores in (self.scores, *self.parts.values()):
-            scores *= self._word_scale
-        self._noted = self._noted * self._word_scale
+            scores *= scale
+        self._noted = self._noted * scale
 
         own = np.zeros(lineup.size)
-        own[held] = share * np.maximum(likeness.distinctive-_FL, 0)*(.75/lineup.brevity[held])**_LP
+        cosines = (likeness.plain + likeness.distinctive) / 2
+        own[held] = share * np.maximum(cosines - _CHANCE_LIKENESS, 0)
         self.scores += own
         self.matched[held] |= likeness.plain >= _LEAST_LIKENESS
         self._note("meaning")
-        self.scores += _SC*conversation.spread_meaning(own, lineup)
+        self.scores += conversation.spread_meaning(own, lineup)
         self._note("context")
 
+    def substance_factor(self, places: Places) -> Scores:
+        """A short remark or a question sounds like a query, yet seldom answers it."""
+        fullness = np.minimum(_FULL_SUBSTANCE_BREVITY / self._lineup.brevity[places], 1)
+        asks = conversation.is_answered(places, self._lineup)
+        factor: Scores = fullness * np.where(asks, _QUESTION_FACTOR, 1.0)
+        return factor
+
     def participant_factor(self, places: Places) -> Scores:
-        """2 where the query names a participant. Part of a name counts in part."""
+        """2 for whom the query is about, 1.5 for whom it names later. Part of a name gives part."""
         named, parts = self._named
-        factor = np.bincount(named, _NAME_SHARES.take(parts), self._lineup.size).take(places)
-        factor += 1
-        return np.minimum(factor, 2, out=factor)
+        shares = _NAME_SHARES.take(parts)
+        if self._query.subjects < len(self._query.people):
+            separators = (named == NOWHERE).nonzero()[0]
+            shares[separators[self._query.subjects] :] *= _LATER_NAME_SHARE
+        factor = np.bincount(named, shares, self._lineup.size).take(places) + 1.0
+        capped: Scores = np.minimum(factor, _GREATEST_NAME_FACTOR)
+        return capped
+
+    def dated_factor(self, places: Places) -> Scores:
+        """Favours, for a query that asks when, the memories that say when."""
+        dated = np.zeros(self._lineup.size, np.bool_)
+        dated.put(self._lineup.place_of.take(self._postings.read([DATED])[0]), True)
+        return np.where(dated.take(places), _DATED_FACTOR, 1.0)
 
     def term_values(self, position: int, places: Places) -> Scores:
         """One term's share of the part `words`, at these places."""

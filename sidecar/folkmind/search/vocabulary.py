@@ -1,25 +1,31 @@
 """Which terms each memory has, and which of them a query asks for."""
 
 import math
+import re
+from bisect import bisect
 from collections import Counter
+from itertools import accumulate
 from typing import NamedTuple
 
 from folkmind.search.periods import Period, read_periods
 from folkmind.search.postings import Postings
 from folkmind.search.spelling import Spellings
-from folkmind.search.words import CAPITAL, PERSON, STOP, analyser, fold, split
+from folkmind.search.words import CAPITAL, DATED, PERSON, STOP, analyser, fold, split
 from folkmind_protocol.memories import Memory
 
 _NO_LOCATION = Memory._field_defaults["location"]
-_MARKS = STOP + CAPITAL + PERSON
+_MARKS = STOP + CAPITAL + PERSON + DATED
+_ASKS_WHEN = re.compile(r"\W*(?:when|how long)\b", re.IGNORECASE).match
 
 # A participant's name also scales the whole score, and should not count in full twice.
 _NAME_WEIGHT = 0.5
+_LIGHT_WEIGHT = 0.5
 # "Yesterday" in an old memory means another day than it does in the query.
 _RELATIVE_TIME_WEIGHT = 0.125
 _MOST_CORRECTIONS = 8
 _LONG_WORD = 6
 # A very long query is searched by its rarest terms, which decide its result anyway.
+_FEW_TERMS = 16
 _MOST_TERMS = 512
 _MOST_ENTRIES = 250_000
 
@@ -34,7 +40,10 @@ class Query(NamedTuple):
     """How many of the terms may lend weight to the turns around them."""
     people: tuple[str, ...]
     """The `PERSON` terms."""
+    subjects: int
+    """How many of those, at their start, are named first: whom the query is about."""
     periods: list[Period]
+    asks_when: bool
     needs_every_term: bool
     unmatched_weight: float
     """What the terms that no memory has would weigh."""
@@ -73,15 +82,17 @@ class Vocabulary:
     def read(self, query: str, now: float, memories: int) -> Query:
         words, runs = split(query)
         weights: dict[str, float] = {}
+        repeats: dict[str, int] = {}
         stop_words = []
         for term in self._analyser.terms_of(words, runs):
             if term in weights:
-                # From 1 + log(n) to 1 + log(n + 1).
-                weights[term] = 1 + math.log1p(math.exp(weights[term] - 1))
+                repeats[term] = repeats.get(term, 1) + 1
             elif term[0] == STOP:
                 stop_words.append(term)
-            elif term[0] != CAPITAL:
-                weights[term] = 1
+            elif term[0] not in _MARKS:
+                weights[term] = _LIGHT_WEIGHT if term in self._analyser.light_terms else 1
+        for term, count in repeats.items():
+            weights[term] *= 1 + math.log(count)
         for term in self._stop_word_names.intersection(stop_words):
             if _is_written_as_name(term[1:], words, runs):
                 weights[term] = 1
@@ -92,37 +103,42 @@ class Vocabulary:
         every_term = not weights and all(map(self.postings.holders, stop_words))
         if every_term:
             weights = dict.fromkeys(stop_words, 1)
-        holders = list(map(self.postings.holders, weights))
-        if 0 in holders and self._correct_names(words, weights):
-            holders = list(map(self.postings.holders, weights))
-        return self._weigh(weights, holders, memories, periods, every_term)
+        if not all(map(self.postings.holders, weights)):
+            self._correct_names(words, weights)
 
-    def _weigh(
-        self,
-        weights: dict[str, float],
-        holders: list[int],
-        memories: int,
-        periods: list[Period],
-        every_term: bool,
-    ) -> Query:
-        topics: list[tuple[str, float, int]] = []
-        names: list[tuple[str, float, int]] = []
-        unmatched, entries = 0.0, 0
-        for count, term in sorted(zip(holders, weights, strict=True)):
-            weight = weights[term] * rarity(count, memories)
-            if not count:
-                unmatched += weight
-            elif entries > _MOST_ENTRIES or len(topics) + len(names) == _MOST_TERMS:
-                break
-            elif PERSON + term in self.postings:
-                names.append((term, weight * _NAME_WEIGHT, count + 1))
+        topics, unmatched = [], 0.0
+        names: list[tuple[int, str, float]] = []
+        subjects, after_name = 0, False
+        for term, weight in weights.items():
+            holders = self.postings.holders(term)
+            weight *= rarity(holders, memories)
+            is_name = PERSON + term in self.postings
+            if is_name:
+                subjects += subjects == len(names) and (after_name or not names)
+                names.append((holders + 1, term, weight * _NAME_WEIGHT))
+            elif holders:
+                topics.append((holders + 1, term, weight))
             else:
-                topics.append((term, weight, count + 1))
-            entries += count
-        terms, values, spans = zip(*topics, *names, strict=True) if entries else ((), (), ())
-        people = tuple([PERSON + name[0] for name in names])
-        spreading = 0 if every_term else len(topics)
-        return Query(terms, values, spans, spreading, people, periods, every_term, unmatched)
+                unmatched += weight
+            after_name = is_name
+        topics.sort()
+        if len(weights) > _FEW_TERMS:
+            topics, names = _affordable(topics), _affordable(names)
+        spans, terms, values = (
+            zip(*topics, *names, strict=True) if topics or names else ((), (), ())
+        )
+        return Query(
+            terms,
+            values,
+            spans,
+            0 if every_term else len(topics),
+            tuple([PERSON + name[1] for name in names]),
+            min(subjects, len(names)),
+            periods,
+            _ASKS_WHEN(query) is not None and DATED in self.postings,
+            every_term,
+            unmatched,
+        )
 
     def _counts(self, memory: Memory) -> Counter[str]:
         text = memory.content
@@ -139,9 +155,9 @@ class Vocabulary:
                 counts[term] = min(len(telling), counts.get(term, len(telling)))
         return counts
 
-    def _correct_names(self, words: list[str], weights: dict[str, float]) -> bool:
-        """Puts known names in the place of unknown words. Returns whether it changed any."""
-        corrected, tried = False, 0
+    def _correct_names(self, words: list[str], weights: dict[str, float]) -> None:
+        """Puts known names in the place of unknown words."""
+        tried = 0
         for word in dict.fromkeys(words):
             terms = self._analyser[word]
             if not terms or terms[0] not in weights or terms[0] in self.postings:
@@ -154,11 +170,14 @@ class Vocabulary:
                 if may_be_any_name or PERSON + term in self.postings:
                     weights.setdefault(term, 1)
                     weights.pop(terms[0], None)
-                    corrected = True
             tried += 1
             if tried == _MOST_CORRECTIONS:
                 break
-        return corrected
+
+
+def _affordable(terms: list[tuple[int, str, float]]) -> list[tuple[int, str, float]]:
+    totals = list(accumulate(term[0] for term in terms[:_MOST_TERMS]))
+    return terms[: min(bisect(totals, _MOST_ENTRIES) + 1, _MOST_TERMS)]
 
 
 def _is_written_as_name(stop_word: str, words: list[str], runs: list[str]) -> bool:

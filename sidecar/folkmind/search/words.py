@@ -12,7 +12,13 @@ from operator import add
 
 import Stemmer
 
-from folkmind.search.lexicon import ENGLISH_BASE_FORMS, STOP_CHARACTERS, STOP_WORDS
+from folkmind.search.lexicon import (
+    ENGLISH_BASE_FORMS,
+    ENGLISH_LIGHT_WORDS,
+    ENGLISH_TIME_WORDS,
+    STOP_CHARACTERS,
+    STOP_WORDS,
+)
 
 STOP = "-"
 """Marks a stop word."""
@@ -20,6 +26,8 @@ CAPITAL = "^"
 """Marks the spelling of a capitalised word, which may be a name."""
 PERSON = "@"
 """Marks a term of a participant's name."""
+DATED = "#"
+"""The term that every word such as "Monday" or "ago" also gives."""
 
 _LONGEST_WORD = 64
 _CACHED_WORDS = 30_000
@@ -43,6 +51,7 @@ _STROKED = str.maketrans(
 # Two Korean particles in a row often spell a real word; two Chinese ones do not.
 _STOP_IDEOGRAPHS = [character for character in STOP_CHARACTERS if character <= "\u9fff"]
 _STOP_PAIRS = frozenset(a + b for a in _STOP_IDEOGRAPHS for b in _STOP_IDEOGRAPHS)
+_TIME_WORDS = frozenset(ENGLISH_TIME_WORDS.split())
 _CLITICS = frozenset(["s", "d", "m", "re", "ve", "ll"])
 
 
@@ -83,6 +92,7 @@ class Analyser(dict[str, tuple[str, ...]]):
         self._stop_words = frozenset(map(fold, STOP_WORDS.get(language, "").split()))
         self._english = language == "english"
         self.name_terms = lru_cache(_CACHED_NAMES)(self._name_terms)
+        self.light_terms = frozenset(self.terms(ENGLISH_LIGHT_WORDS) if self._english else ())
 
     def __missing__(self, word: str) -> tuple[str, ...]:
         terms = tuple(self._analyse(word[:_LONGEST_WORD]))
@@ -105,7 +115,7 @@ class Analyser(dict[str, tuple[str, ...]]):
         """A participant's terms, and the `PERSON` terms by which a query names them."""
         words, runs = split(name.title() if name.islower() else name)
         terms = [term for word in words for term in self[word]]
-        parts = [term for term in terms if term[0] != CAPITAL]
+        parts = [term for term in terms if term[0] not in (CAPITAL, DATED)]
         for run in runs:
             characters_and_pairs = run_terms(run)
             terms += characters_and_pairs
@@ -127,6 +137,8 @@ class Analyser(dict[str, tuple[str, ...]]):
             terms += self._stems(part, folded)
             if part[0].isupper() and len(folded) > 2 and folded.isalpha():
                 terms.append(CAPITAL + folded)
+            if self._english and folded.removesuffix("s") in _TIME_WORDS:
+                terms.append(DATED)
         return terms
 
     def _stems(self, word: str, folded: str) -> list[str]:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -22,7 +23,21 @@ _POOLING_FILE = "1_Pooling/config.json"
 _MAX_TOKENS = 256
 _MAX_CHARACTERS = 2048
 _UNKNOWN_TOKENS = ("[UNK]", "<unk>")
-_UNREADABLE_SHARE = 0.2
+_IDEOGRAPHS = "\u3400-\u9fff"
+# An everyday sentence in each script, to see whether a model was made for it.
+_SAMPLES_BY_SCRIPT = {
+    _IDEOGRAPHS: "昨晚有人偷走了铁匠的钥匙",
+    "\u3041-\u30ff": "これはとてもおもしろいゲームです",
+    "\uac00-\ud7a3": "우리는 오늘 아침에 친구를 만났습니다",
+    "\u0370-\u03ff": "Σήμερα το πρωί είδα έναν φίλο",
+    "\u0400-\u04ff": "Сегодня утром я видел друга",
+    "\u0590-\u05ff": "היום בבוקר ראיתי חבר",
+    "\u0600-\u06ff": "رأيت صديقي في السوق اليوم",
+    "\u0900-\u097f": "आज सुबह मैंने अपने दोस्त को देखा",
+    "\u0e00-\u0e7f": "วันนี้ฉันเจอเพื่อนที่ตลาด",
+}
+_SPELT_OUT_TOKENS_PER_LETTER = 0.8
+_UNREADABLE_SHARE = 0.25
 
 
 class ModelUnavailableError(Exception):
@@ -75,7 +90,8 @@ class Embedder:
         tokenizer.padding = None
         tokenizer.truncation = tokenizers.Truncation(_MAX_TOKENS)
         self._tokenizer = tokenizer.compile()
-        self._unknown = {self._tokenizer.token_to_id(token) for token in _UNKNOWN_TOKENS}
+        foreign = "".join(script for script in _SAMPLES_BY_SCRIPT if not self._reads(script))
+        self._foreign_letter = re.compile(f"[{foreign}\ufffd]")
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
@@ -89,12 +105,20 @@ class Embedder:
         probe = self._tokenizer.encode("A model that cannot run fails here, not later.")
         self._dimensions = len(self._run(probe.ids))
 
+    def _reads(self, script: str) -> bool:
+        sample = _SAMPLES_BY_SCRIPT[script]
+        tokens = self._tokenizer.encode(sample, add_special_tokens=False).ids
+        if any(self._tokenizer.token_to_id(unknown) in tokens for unknown in _UNKNOWN_TOKENS):
+            return False
+        letters = sum(map(str.isalpha, sample))
+        return script == _IDEOGRAPHS or len(tokens) < _SPELT_OUT_TOKENS_PER_LETTER * letters
+
     def _embed_one(self, text: str) -> NDArray[np.float32]:
-        tokens = self._tokenizer.encode(text[:_MAX_CHARACTERS]).ids
+        text = text[:_MAX_CHARACTERS]
         # To an English model all Chinese is alike, so such vectors would match one another.
-        if sum(token in self._unknown for token in tokens) >= len(tokens) * _UNREADABLE_SHARE:
+        if len(self._foreign_letter.findall(text)) > _UNREADABLE_SHARE * len(text):
             return np.zeros(self._dimensions, np.float32)
-        return self._run(tokens)
+        return self._run(self._tokenizer.encode(text).ids)
 
     def _run(self, tokens: list[int]) -> NDArray[np.float32]:
         ids = np.array([tokens], np.int64)

@@ -194,5 +194,5 @@ const WORLD_SETTINGS := {
 	"half_life_hours": [168.0, PROPERTY_HINT_RANGE, "0.001,1000000000.0,0.001,hide_slider"],
 	"recency_weight": [0.1, PROPERTY_HINT_RANGE, "0,10,0.001"],
 	"importance_weight": [0.2, PROPERTY_HINT_RANGE, "0,10,0.001"],
-	"semantic_weight": [0.5, PROPERTY_HINT_RANGE, "0,1,0.001"],
+	"semantic_weight": [0.6, PROPERTY_HINT_RANGE, "0,1,0.001"],
 }

@@ -1,0 +1,158 @@
+"""Searching by meaning, with the real model."""
+
+import math
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from folkmind.search.meaning import Meaning, Vectors, compact, embedded_text, from_text, to_text
+from folkmind.workers.embedder import Embedder, ModelUnavailableError
+from tests.search.mind import Mind
+
+MODEL = "Xenova/all-MiniLM-L6-v2"
+THEFT = "the thief stole my sword"
+VILLAGE = ["ate lunch", "took a walk by the river", THEFT, "it rained all night", "fed the hens"]
+
+
+@pytest.fixture(scope="module")
+def embedder():
+    return Embedder(MODEL)
+
+
+@pytest.fixture
+def folder(embedder, tmp_path):
+    from huggingface_hub import try_to_load_from_cache
+
+    for file in ("tokenizer.json", "onnx/model_quantized.onnx"):
+        shutil.copy(try_to_load_from_cache(MODEL, file), tmp_path / Path(file).name)
+    return tmp_path
+
+
+def meaning_of(query, mind, embedder):
+    vectors = Vectors()
+    for row, memory in enumerate(mind.table.rows):
+        if memory:
+            stored = to_text(compact(embedder.embed([embedded_text(memory)])[0]))
+            vectors.put(row, from_text(stored))
+    return Meaning(vectors, compact(embedder.embed([query])[0]))
+
+
+def test_a_memory_is_found_by_its_meaning(embedder):
+    mind, query = Mind(*VILLAGE), "who took my blade?"
+    assert THEFT not in mind.contents(query)
+    meaning = meaning_of(query, mind, embedder)
+    assert mind.contents(query, meaning=meaning)[0] == THEFT
+    for explanation in mind.explain(query, meaning=meaning):
+        parts, factors = explanation["parts"], explanation["factors"]
+        assert explanation["score"] == pytest.approx(
+            sum(parts.values()) * math.prod(factors.values())
+        )
+        assert sum(explanation["terms"].values()) == pytest.approx(parts["words"])
+
+
+def test_a_weight_of_zero_leaves_meaning_out(embedder):
+    mind, query = Mind(*VILLAGE, semantic_weight=0), "who took my blade?"
+    assert mind.explain(query, meaning=meaning_of(query, mind, embedder)) == mind.explain(query)
+
+
+@pytest.mark.parametrize("query", ["xqzzy fnord", "asdfghjkl", "quantum chromodynamics", "", "?"])
+def test_nonsense_finds_nothing(embedder, query):
+    mind = Mind(*VILLAGE)
+    assert mind.search(query, meaning=meaning_of(query, mind, embedder)) == []
+
+
+@pytest.mark.parametrize("weight", [0.4, 1])
+def test_a_memory_without_a_vector_is_found_by_its_words(embedder, weight):
+    mind = Mind(*VILLAGE, semantic_weight=weight)
+    meaning = meaning_of("dragon", mind, embedder)
+    mind.add("saw a dragon")
+    assert mind.contents("dragon", meaning=meaning)[0] == "saw a dragon"
+    assert mind.contents("dragon", meaning=Meaning(Vectors(), meaning.query)) == ["saw a dragon"]
+
+
+def test_dropped_vectors_leave_no_trace(embedder):
+    mind, query = Mind(*VILLAGE, "lost my dagger"), "who took my blade?"
+    meaning = meaning_of(query, mind, embedder)
+    mind.edit("m2", content="picked apples")
+    meaning.vectors.drop(2)
+    assert 2 not in meaning.vectors
+    assert "m2" not in mind.ids(query, meaning=meaning)
+    mind.forget("m2")
+    fresh = mind.reloaded()
+    expected = fresh.explain(query, meaning=meaning_of(query, fresh, embedder))
+    assert expected
+    assert mind.explain(query, meaning=meaning) == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "query", "unrelated"),
+    [
+        ("小偷偷走了我的剑", "谁拿了剑？", "量子力学"),
+        ("どろぼうがかたなをぬすんだ", "かたな", "りょうしりきがく"),
+        ("도둑이 검을 훔쳤다", "도둑", "양자 역학"),
+        ("Вор украл мой меч", "меч", "квантовая механика"),
+    ],
+)
+def test_an_english_model_leaves_other_scripts_to_the_words(embedder, content, query, unrelated):
+    mind = Mind(content, "ate lunch")
+    assert mind.explain(query, meaning=meaning_of(query, mind, embedder)) == mind.explain(query)
+    assert mind.contents(query) == [content]
+    assert mind.search(unrelated, meaning=meaning_of(unrelated, mind, embedder)) == []
+
+
+def test_vectors_are_unit_and_independent_of_their_batch(embedder):
+    together = embedder.embed([THEFT, "dragon " * 5000, "ate lunch"])
+    assert np.linalg.norm(together, axis=1) == pytest.approx(1, abs=1e-5)
+    assert np.array_equal(together[0], embedder.embed([THEFT])[0])
+    assert embedder.embed([]).shape == (0, together.shape[1])
+
+
+def test_a_vector_of_another_size_is_refused():
+    vectors = Vectors()
+    vectors.put(0, np.ones(4, np.int8))
+    with pytest.raises(ValueError, match="3 dimensions"):
+        vectors.put(1, np.ones(3, np.int8))
+
+
+def test_identity_follows_the_files_and_not_their_place(embedder, folder):
+    assert Embedder(str(folder)).identity == embedder.identity
+    with (folder / "tokenizer.json").open("a") as file:
+        file.write("\n")
+    assert Embedder(str(folder)).identity != embedder.identity
+
+
+def test_a_cached_model_loads_without_the_network_or_torch(embedder):
+    script = f"""
+import sys
+def refuse(event, arguments):
+    if event in ("socket.connect", "socket.getaddrinfo"):
+        print("network")
+        raise OSError
+sys.addaudithook(refuse)
+from folkmind.workers.embedder import Embedder
+assert "onnxruntime" not in sys.modules
+print(Embedder({MODEL!r}).identity, "torch" in sys.modules)
+"""
+    output = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert output.split() == [embedder.identity, "False"]
+
+
+def test_a_missing_or_broken_model_is_one_clear_error(folder):
+    with pytest.raises(ModelUnavailableError, match="no such folder"):
+        Embedder(str(folder / "absent"))
+    (folder / "model_quantized.onnx").write_bytes(b"not a model")
+    with pytest.raises(ModelUnavailableError, match="cannot load"):
+        Embedder(str(folder))
+    (folder / "model_quantized.onnx").unlink()
+    with pytest.raises(ModelUnavailableError, match="no ONNX file"):
+        Embedder(str(folder))
+
+
+def test_a_missing_extra_says_how_to_install_it(folder, monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    with pytest.raises(ModelUnavailableError, match=r"onnxruntime.*folkmind\[semantic\]"):
+        Embedder(str(folder))

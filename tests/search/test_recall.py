@@ -1,0 +1,12 @@
+import pytest
+
+from benchmarks.recall import DATA_SETS, read_cases, recall_by_case
+
+
+@pytest.mark.parametrize(
+    ("data_set", "floor"), [("LoCoMo", 0.72), ("MADial-en", 0.50), ("MADial-zh", 0.52)]
+)
+def test_recall_by_words_stays_above_its_floor(world, test_data, data_set, floor):
+    cases = read_cases(test_data / "recall" / DATA_SETS[data_set])
+    recalls = [recall for case in recall_by_case(world, cases).values() for recall in case]
+    assert sum(recalls) / len(recalls) >= floor

@@ -10,8 +10,10 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from folkmind.blocks.labels import STANDARD_LABELS, in_order
+from folkmind.world.handlers.registry import at_clock_switch
 from folkmind.world.records import AGENT, SETUP, WORLD, Kind
 from folkmind.world.state import WorldState
+from folkmind_protocol import limits
 from folkmind_protocol.operations.blocks import (
     BLOCK_EDITS_KEPT,
     Block,
@@ -158,3 +160,17 @@ def announce(
         return
     names = holders(state, label) if is_shared(state, agent, label) else [agent]
     state.events.extend(BlockChanged(name, label, value, editor) for name in names)
+
+
+@at_clock_switch
+def shift_histories(state: WorldState, seconds: int) -> None:
+    def moved(step: Step) -> Step:
+        timestamp = max(-limits.MAX_SECONDS, min(step["timestamp"] + seconds, limits.MAX_SECONDS))
+        return Step(before=step["before"], editor=step["editor"], timestamp=timestamp)
+
+    own = [(state.editing(name).records, OWN) for name in sorted(state.characters)]
+    for records, kind in [*own, (state.records, SHARED)]:
+        for label, played in list(records.items(kind)):
+            shifted = played.copy()
+            shifted["history"] = [moved(step) for step in played["history"]]
+            records.put(kind, label, shifted)

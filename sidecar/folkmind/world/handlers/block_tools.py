@@ -68,6 +68,4 @@ def _search(state: WorldState, agent: str, call: ToolCall, embedded: EmbeddedQue
     query, now = call.texts["query"], state.now
     request = SearchMemories(agent=agent, query=query, count=call.limit)
     found = search_memories(state, request, embedded)
-    # Only a read reports what it retrieved. Left here, this would go to the next reader.
-    state.retrieved = None
     return archival_tools.search_reply(query, found, lambda timestamp: time_label(timestamp, now))

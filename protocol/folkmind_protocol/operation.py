@@ -21,6 +21,7 @@ class Call(StrEnum):
 
     QUEUED = "queued"
     BLOCKING = "blocking"
+    SIGNALLED = "signalled"
 
 
 OPERATIONS: dict[str, type["Operation"]] = {}

@@ -8,6 +8,7 @@ from typing import Any
 from folkmind_protocol.memories import Memory
 from folkmind_protocol.operations.archive import ArchivedTurn, ArchiveInfo, Compaction
 from folkmind_protocol.operations.blocks import Block, BlockEdit
+from folkmind_protocol.operations.conversation import Reply, TokenUse
 from folkmind_protocol.operations.feelings import FeelingChange, Feelings
 from folkmind_protocol.operations.knowledge import TraceStep
 from folkmind_protocol.operations.prompts import BuiltPrompt, PromptWording
@@ -190,6 +191,55 @@ class BlockingCalls(ABC):
         """Returns the world's time in seconds: game time, or else Unix time."""
         result: float = self._call("get_time", {})
         return result
+
+    def converse(
+        self,
+        agent: str,
+        speaker: str,
+        text: str,
+        options: Mapping[str, Any] | None = None,
+        id: str = "",
+    ) -> str:
+        """Starts a turn in which the sidecar's model answers as `agent`, and returns the turn's id.
+
+        The turn ends in `reply_finished`, with the exchange and the model's edits stored, or in
+        `reply_failed`, with none of them stored. The id is made up if `id` is empty."""
+        result: str = self._call("converse", {
+            "agent": agent,
+            "speaker": speaker,
+            "text": text,
+            "options": options,
+            "id": id,
+        })
+        return result
+
+    def wait_for_reply(self, id: str) -> Reply:
+        """Returns a turn's reply once it has ended, or fails as the turn did.
+
+        The turn's further events go to this connection. In a game, use only the `async` twin."""
+        result: Reply = self._call("wait_for_reply", {"id": id})
+        return result
+
+    def cancel_turn(self, id: str) -> None:
+        """Ends a turn with `turn_cancelled`. Does nothing if the turn is stored or has ended."""
+        self._call("cancel_turn", {"id": id})
+
+    def get_token_use(self, agent: str) -> TokenUse:
+        """Returns what a character's turns, summaries and reflections have used."""
+        result: TokenUse = self._call("get_token_use", {"agent": agent})
+        return result
+
+    def reset_token_use(self, agent: str) -> None:
+        """Counts a character's tokens from 0 again, which a load or a new game does not."""
+        self._call("reset_token_use", {"agent": agent})
+
+    def set_token_limit(self, agent: str, limit: int) -> None:
+        """Gives a character a limit of its own, or with 0 the `token_limit` setting again."""
+        self._call("set_token_limit", {"agent": agent, "limit": limit})
+
+    def configure_conversation(self, settings: Mapping[str, Any]) -> None:
+        """Changes the given settings and keeps the others."""
+        self._call("configure_conversation", {"settings": settings})
 
     def adjust_feeling(
         self,

@@ -4,9 +4,9 @@ import json
 import os
 import subprocess
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from folkmind.client.asynchronous import DEFAULT_TIMEOUT
 from folkmind.client.blocking import World, connect
@@ -22,15 +22,23 @@ def launch(
     *,
     embedding_model: str = "",
     tokenizer: str | os.PathLike[str] = "",
+    model: Mapping[str, Any] | None = None,
     events: Iterable[str] | None = (),
     timeout: float = DEFAULT_TIMEOUT,
 ) -> World:
-    """Starts a sidecar on a data folder and connects to it. Closing the world stops it."""
+    """Starts a sidecar on a data folder and connects to it. Closing the world stops it.
+
+    `model` has a language model's `name`, and any of `url`, `provider`, `mode`, `timeout` and
+    `options`, as the `--model` flags of `folkmind serve` take them.
+    """
     command = own_command("serve", f"--data={os.fspath(data_dir)}", f"--exit-with={os.getpid()}")
     if embedding_model:
         command.append(f"--embedding-model={embedding_model}")
     if tokenizer:
         command.append(f"--tokenizer={os.fspath(tokenizer)}")
+    for key, value in (model or {}).items():
+        flag = "--model" if key == "name" else f"--model-{key}"
+        command.append(f"{flag}={json.dumps(value) if isinstance(value, Mapping) else value}")
     with ExitStack() as stack:
         # A file, since a pipe that nobody reads would freeze the sidecar once it is full.
         errors = stack.enter_context(tempfile.TemporaryFile())

@@ -10,6 +10,7 @@ from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from folkmind.llm.options import ModelOptions
 from folkmind.server import lifetime
 from folkmind.server.listener import HOST, listening
 from folkmind.server.logs import start_logging
@@ -37,6 +38,7 @@ class Options:
     origins: Sequence[str] = ()
     embedding_model: str = ""
     tokenizer: Path | None = None
+    model: ModelOptions | None = None
 
 
 def run(options: Options) -> None:
@@ -51,10 +53,19 @@ async def _serve(options: Options) -> None:
     count_tokens = load_token_counter(options.tokenizer) if options.tokenizer else None
     highlighter = HighlighterProcess()
     sentence_model = _sentence_model(options.embedding_model)
-    services = Services(highlighter, sentence_model, count_tokens=count_tokens)
+    model = None
+    if options.model:
+        from folkmind.llm.model import ServedModel
+
+        model = ServedModel(options.model)
+    services = Services(
+        highlighter, sentence_model, count_tokens=count_tokens, language_model=model
+    )
     worlds = Worlds(SqliteStorage(options.data), services)
     async with AsyncExitStack() as stack:
         stack.push_async_callback(highlighter.close)
+        if model:
+            stack.push_async_callback(model.close)
         stack.push_async_callback(worlds.close)
         try:
             server = listening(worlds, options.token, options.port, options.origins)
@@ -66,6 +77,8 @@ async def _serve(options: Options) -> None:
         print(json.dumps({"url": url, "token": options.token}), flush=True)
         _log.info("Folkmind %s serves %s at %s", VERSION, options.data, url)
         await stopped.wait()
+        if model:
+            model.stop()
     _log.info("Stopped")
 
 

@@ -27,6 +27,7 @@ class _Batch:
     events: list[Event] = field(default_factory=list)
     answers: list[tuple[Call, Any]] = field(default_factory=list)
     action: tuple[Call, Action] | None = None
+    watchers: list[asyncio.Future[FolkmindError | None]] = field(default_factory=list)
 
 
 class CommitQueue:
@@ -54,6 +55,12 @@ class CommitQueue:
 
     def answer_after_commit(self, call: Call, outcome: Any) -> None:
         self._open_batch().answers.append((call, outcome))
+
+    def committed(self) -> Awaitable[FolkmindError | None]:
+        """Ends once all that was added is in the store, or with the reason why it is not."""
+        watcher = asyncio.get_running_loop().create_future()
+        self._open_batch().watchers.append(watcher)
+        return asyncio.shield(watcher)
 
     def add_action(self, call: Call, action: Action) -> None:
         self._append(_Batch(action=(call, action)))
@@ -110,6 +117,8 @@ class CommitQueue:
         for call, outcome in batch.answers:
             replayed = call.stamp if outcome is REPLAYED else None
             call.answer(self.ledger.outcome(replayed) if replayed else outcome)
+        for watcher in batch.watchers:
+            watcher.set_result(None)
 
     def _fail(self, batches: list[_Batch], error: FolkmindError) -> None:
         _log.error("A commit failed: %s", error)
@@ -117,3 +126,5 @@ class CommitQueue:
         for batch in batches:
             for call, _ in [*batch.answers, *filter(None, [batch.action])]:
                 call.answer(error)
+            for watcher in batch.watchers:
+                watcher.set_result(error)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
+from folkmind.dialogue.chat import LanguageModel
 from folkmind.search.meaning import Vector
 
 
@@ -35,3 +36,4 @@ class Services:
     wall_clock: Callable[[], float] = time.time
     # Exact, for the game's model. Without it, prompts are measured by estimate.
     count_tokens: Callable[[str], int] | None = None
+    language_model: LanguageModel | None = None

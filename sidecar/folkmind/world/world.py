@@ -12,6 +12,7 @@ from folkmind.world.character import Character
 from folkmind.world.chores import Change, ChoreRunner, chores_for
 from folkmind.world.commits import REPLAYED, CommitQueue
 from folkmind.world.handlers import HANDLERS
+from folkmind.world.host import ResultT
 from folkmind.world.kinds import CLOCK
 from folkmind.world.ledger import Ledger
 from folkmind.world.preparation import needs_preparation, prepare
@@ -21,6 +22,7 @@ from folkmind.world.services import Services
 from folkmind.world.slot_actions import SlotRequest, slot_action
 from folkmind.world.state import Cold, WorldState
 from folkmind.world.store import WorldStore
+from folkmind.world.turns import LATER, TurnRequest, Turns
 from folkmind.world.warming import Warmer
 from folkmind_protocol.errors import ErrorCode, FolkmindError
 from folkmind_protocol.events import Event
@@ -39,7 +41,6 @@ class World:
         self.name = name
         self.callers: set[Caller] = set()
         self._store = store
-        self._services = services
         self._fence = 0
         self._queue = CommitQueue(self._commit, self._publish, self._on_failed_commit)
         # Held while the state is being replaced, when no call may touch it.
@@ -47,6 +48,8 @@ class World:
         self._state = WorldState((), services)
         self._warmer = Warmer(self._state, store, self._notice)
         self._runners: list[ChoreRunner] = []
+        self.committed = self._queue.committed
+        self._turns = Turns(self, services.language_model)
         self._stale = True
         self._chore_delay = 0.0
 
@@ -60,6 +63,7 @@ class World:
             await self._refresh(allow_damage=True)
 
     async def close(self) -> None:
+        await self._turns.close()
         async with self._replacing:
             self._invalidate()
             await self._queue.drain()
@@ -92,6 +96,14 @@ class World:
         except Exception as error:
             call.answer(explained(error))
 
+    async def perform(self, work: Callable[[WorldState], ResultT]) -> ResultT:
+        while True:
+            await self._until_ready()
+            try:
+                return self._apply(work)
+            except Cold as cold:
+                await self._warmer.demand(cold)
+
     async def _prepared(self, request: Operation | FolkmindError) -> Callable[[], Any]:
         await self._until_ready()
         if not needs_preparation(request, self._state):
@@ -123,7 +135,8 @@ class World:
         try:
             if stamp:
                 self._queue.ledger.require_current(stamp)
-            outcome = run()
+            request = call.request
+            outcome = self._turns.take(call, request) if isinstance(request, TurnRequest) else run()
             if stamp:
                 self._enqueue_effects()
         except Exception as error:
@@ -141,7 +154,7 @@ class World:
             self._queue.add_action(call, outcome)
         elif stamp:
             self._queue.answer_after_commit(call, outcome)
-        else:
+        elif outcome is not LATER:
             call.answer(outcome)
 
     def _is_answered_by_ledger(self, call: Call) -> bool:
@@ -198,13 +211,18 @@ class World:
     async def _apply_chore(self, change: Change) -> None:
         # A change of state cancels the runner here, so its work never reaches the new one.
         async with self._replacing:
-            try:
-                change(self._state)
-                self._enqueue_effects()
-            except Exception:
-                if self._state.abandon():
-                    self._invalidate()
-                raise
+            self._apply(change)
+
+    def _apply(self, work: Callable[[WorldState], ResultT]) -> ResultT:
+        try:
+            result = work(self._state)
+            self._enqueue_effects()
+        except Exception:
+            if self._state.abandon():
+                self._invalidate()
+            raise
+        self._state.retrieved = None
+        return result
 
     async def _replace(self, call: Call, request: Replacing) -> None:
         assert call.stamp is not None
@@ -223,6 +241,7 @@ class World:
         except FolkmindError as error:
             await self._refuse(call, final(error))
             return
+        self._turns.interrupt(f"The world was replaced by {request.op}.")
         self._state.characters.clear()
         for caller in list(self.callers):
             caller.announce_epoch(ledger.epoch)
@@ -276,7 +295,7 @@ class World:
         self._warmer = Warmer(self._state, self._store, self._notice)
         self._runners = [
             ChoreRunner(chore, self._apply_chore, self._chore_delay)
-            for chore in chores_for(self._services)
+            for chore in chores_for(self._state, self._turns.quiet)
         ]
         self._chore_delay = 0.0
         self._stale = False

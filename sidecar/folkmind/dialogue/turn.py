@@ -1,0 +1,210 @@
+"""One turn: what the model is asked, and what becomes of its answers. It stores nothing."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from folkmind.blocks import tools
+from folkmind.blocks.guidance import system_prompt_addition
+from folkmind.blocks.mistakes import Mistake
+from folkmind.blocks.tool_calls import ToolCall, read_call
+from folkmind.dialogue import decision, speech
+from folkmind.dialogue.chat import (
+    Answer,
+    Exchange,
+    Question,
+    RequestedCall,
+    ToolResult,
+    ToolRound,
+)
+from folkmind.dialogue.draft import Draft
+from folkmind.memory.plain_text import plain_text
+from folkmind_protocol.errors import ErrorCode, FolkmindError
+from folkmind_protocol.operations.conversation import ConversationSettings, Converse
+
+TOOL_ROUNDS = 3
+_CALLS_PER_ROUND = 8
+_SHORTENED_BY = 4
+_ROLE = (
+    "You are {agent}, a character in a game, and {speaker} is talking to you. Answer with only the"
+    " words that you say aloud: one to three short sentences, in the speaker's language. Use what"
+    " you know of the speaker. Never claim to remember what is not written here."
+)
+_SECOND_TRY = "Say your answer aloud now, in one short sentence."
+
+
+@dataclass(frozen=True)
+class Recalled:
+    text: str
+    exchanges: list[Exchange]
+
+
+class Mind(Protocol):
+    """The character whose turn it is."""
+
+    async def ask(self, question: Question, on_text: Callable[[str], None] | None) -> Answer: ...
+
+    async def recall(self, token_budget: int, recent: int, *, with_blocks: bool) -> Recalled: ...
+
+    async def search(self, call: ToolCall) -> str: ...
+
+    def say(self, text: str) -> None:
+        """Shows all of the reply so far."""
+
+
+class Turn:
+    def __init__(
+        self, request: Converse, settings: ConversationSettings, mind: Mind, draft: Draft
+    ) -> None:
+        self._request = request
+        self._settings = settings
+        self._mind = mind
+        self._draft = draft
+        self._rounds: list[ToolRound] = []
+        self._is_shortened = False
+        self._is_second_try = False
+        draft.hear(request.text)
+
+    async def with_tools(self) -> str:
+        """Returns the reply. The model's edits are in the draft."""
+        return await self._reply(has_tools=self._request.options.manage_memory)
+
+    async def with_decision(self) -> str:
+        # The reply first, since the player is waiting for it.
+        reply = await self._reply(has_tools=False)
+        if self._request.options.manage_memory:
+            await self._decide()
+        return reply
+
+    async def _reply(self, *, has_tools: bool) -> str:
+        question = await self._question(has_tools)
+        while True:
+            answer, question = await self._ask(question)
+            written = [] if answer.calls else speech.calls_in(answer.text)
+            calls = (answer.calls or written)[:_CALLS_PER_ROUND]
+            text = speech.spoken(answer.text, self._request.agent)
+            if not answer.is_cut:
+                if calls and question.tools == "offered":
+                    # Around a call in its text, a model talks of the call and not to the player.
+                    await self._run_round("" if written else text, calls)
+                    continue
+                if reply := self._joined(text):
+                    self._mind.say(reply)
+                    return reply
+            if self._is_second_try:
+                raise _bad_reply(answer, question)
+            self._is_second_try = True
+            question = await self._question(has_tools)
+
+    async def _question(self, has_tools: bool) -> Question:
+        request, settings, draft = self._request, self._settings, self._draft
+        budget, exchanges = settings.token_budget, settings.recent_exchanges
+        guidance = draft.settings
+        if self._is_shortened:
+            budget, exchanges = budget // _SHORTENED_BY, 0
+            guidance = guidance.model_copy(update={"examples": False})
+        recalled = await self._mind.recall(budget, exchanges, with_blocks=not has_tools)
+        earlier = [Exchange(plain_text(said), plain_text(to)) for said, to in recalled.exchanges]
+        for exchange in earlier:
+            draft.hear(" ".join(exchange))
+        draft.hear(request.options.scene)
+        sections = [
+            _ROLE.format(agent=plain_text(request.agent), speaker=plain_text(request.speaker)),
+            system_prompt_addition(draft.blocks, guidance) if has_tools else "",
+            recalled.text,
+            request.options.scene,
+            _SECOND_TRY if self._is_second_try else "",
+        ]
+        return Question(
+            "\n\n".join(filter(None, map(str.strip, sections))),
+            earlier,
+            plain_text(request.text) or "...",
+            settings.reply_tokens * (2 if self._is_second_try else 1),
+            tools="offered" if has_tools else "absent",
+        )
+
+    async def _ask(self, question: Question) -> tuple[Answer, Question]:
+        has_tools = question.tools != "absent"
+
+        def on_text(raw: str) -> None:
+            text = speech.spoken_so_far(raw, self._request.agent, by_sentence=has_tools)
+            if text:
+                self._mind.say(self._joined(text))
+
+        question = replace(question, rounds=tuple(self._rounds))
+        if len(self._rounds) >= TOOL_ROUNDS:
+            question = replace(question, tools="withdrawn")
+        try:
+            return await self._mind.ask(question, on_text), question
+        except FolkmindError as error:
+            if error.code != ErrorCode.CONTEXT_OVERFLOW or self._is_shortened:
+                raise
+        self._is_shortened = True
+        return await self._ask(await self._question(has_tools))
+
+    def _joined(self, text: str) -> str:
+        parts = [*(each.text for each in self._rounds), text]
+        return " ".join(dict.fromkeys(filter(None, parts)))
+
+    async def _run_round(self, text: str, calls: list[RequestedCall]) -> None:
+        # A character may note its own promise.
+        self._draft.hear(text)
+        results = []
+        for number, call in enumerate(calls):
+            # Nine letters and digits, the one form that every chat template accepts.
+            named = call._replace(id=call.id or f"call{len(self._rounds):02}{number:03}")
+            results.append(ToolResult(named, await self._run(call)))
+        self._rounds.append(ToolRound(text, results))
+
+    async def _run(self, requested: RequestedCall) -> str:
+        try:
+            call = read_call(requested.name, requested.arguments)
+            if call.tool is not tools.SEARCH:
+                return self._draft.write(call)
+        except Mistake as mistake:
+            return mistake.reply
+        return await self._mind.search(call)
+
+    async def _decide(self) -> None:
+        """A choice that cannot be carried out is archived word for word, so nothing is lost."""
+        request, draft = self._request, self._draft
+        question = decision.question(request.text, draft.blocks, draft.settings)
+        try:
+            calls = await self._choice(question)
+        except FolkmindError as error:
+            if error.code != ErrorCode.CONTEXT_OVERFLOW:
+                raise
+            calls = await self._choice(replace(question, earlier=()))
+        for call in calls:
+            try:
+                draft.write(read_call(call.name, call.arguments))
+            except Mistake:
+                (note,) = decision.verbatim(request.speaker, request.text)
+                with suppress(Mistake):
+                    draft.write(read_call(note.name, note.arguments))
+
+    async def _choice(self, question: Question) -> list[RequestedCall]:
+        request = self._request
+        for room in (question.max_tokens, 4 * question.max_tokens):
+            answer = await self._mind.ask(replace(question, max_tokens=room), None)
+            blocks = self._draft.blocks
+            calls = decision.chosen_calls(answer.text, request.speaker, request.text, blocks)
+            if calls is not None:
+                return calls
+        raise FolkmindError(
+            ErrorCode.BAD_REPLY,
+            "The model's choice of what to remember was cut short or ignored its schema, twice."
+            " Turn its thinking off with --model-options, or try --model-mode tools.",
+        )
+
+
+def _bad_reply(answer: Answer, question: Question) -> FolkmindError:
+    if answer.is_cut:
+        message = (
+            f"The model's reply was cut short twice, last at {question.max_tokens} tokens. Raise"
+            " reply_tokens or the server's context size, or turn the model's thinking off."
+        )
+    else:
+        message = "The model gave no dialogue, twice. Try --model-mode decision, or another model."
+    return FolkmindError(ErrorCode.BAD_REPLY, message)

@@ -1,0 +1,1 @@
+"""Language models, through their providers' SDKs, which are imported only when needed."""

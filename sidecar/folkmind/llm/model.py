@@ -1,0 +1,154 @@
+"""The sidecar's language model: a provider, with time-outs and retries that suit a game."""
+
+import asyncio
+import json
+import logging
+from collections.abc import Callable
+from contextlib import aclosing
+from itertools import count
+
+from folkmind.blocks import tools
+from folkmind.dialogue.chat import Answer, Meter, Mode, Question
+from folkmind.llm.failures import BrokenOff, understood
+from folkmind.llm.options import ModelOptions, incomplete
+from folkmind.llm.provider import Progress, Provider
+from folkmind.prompt.tokens import estimate_tokens
+from folkmind_protocol.errors import ErrorCode, FolkmindError
+
+_log = logging.getLogger(__name__)
+
+_FIRST_PAUSE = 0.1
+_LONGEST_PAUSE = 2.0
+# One question may take this many time-outs in all, however steadily its answer trickles.
+_TIMEOUTS_IN_ALL = 10
+# For a server that ignores `max_tokens`.
+_CHARACTERS_PER_TOKEN = 16
+
+
+class ServedModel:
+    def __init__(self, options: ModelOptions) -> None:
+        self._options = options
+        self._deadlines: set[asyncio.Timeout] = set()
+        self._is_stopped = False
+        # An SDK takes a second or more to import.
+        self._provider = asyncio.create_task(asyncio.to_thread(_provider, options))
+
+    @property
+    def mode(self) -> Mode:
+        default = "tools" if self._options.provider == "anthropic" else "decision"
+        return "tools" if (self._options.mode or default) == "tools" else "decision"
+
+    async def ask(
+        self, question: Question, meter: Meter, on_text: Callable[[str], None] | None = None
+    ) -> Answer:
+        provider = await asyncio.shield(self._provider)
+        if isinstance(provider, FolkmindError):
+            raise FolkmindError(provider.code, provider.message)
+        options, loop = self._options, asyncio.get_running_loop()
+        last_moment = loop.time() + options.timeout * _TIMEOUTS_IN_ALL
+        failure = None
+
+        def on_progress(progress: Progress) -> None:
+            nonlocal failure
+            failure = None
+            if not (self._is_stopped or deadline.expired()):
+                deadline.reschedule(min(loop.time() + options.timeout, last_moment))
+            if on_text and progress.text:
+                on_text(progress.text)
+
+        try:
+            async with asyncio.timeout(0 if self._is_stopped else options.timeout) as deadline:
+                self._deadlines.add(deadline)
+                for attempt in count():
+                    outcome = await _attempt(provider, question, meter, on_progress)
+                    if isinstance(outcome, Answer):
+                        return outcome
+                    failure = understood(outcome, options)
+                    if attempt >= failure.retries:
+                        raise failure.error
+                    await asyncio.sleep(min(_FIRST_PAUSE * 3 ** min(attempt, 3), _LONGEST_PAUSE))
+        except TimeoutError:
+            pass
+        finally:
+            self._deadlines.discard(deadline)
+        if self._is_stopped:
+            raise FolkmindError(ErrorCode.TURN_INTERRUPTED, "The sidecar is stopping.")
+        raise failure.error if failure else _too_slow(options)
+
+    def stop(self) -> None:
+        """Fails every question, so that nobody who waits for a turn holds up the sidecar's end."""
+        self._is_stopped = True
+        for deadline in self._deadlines:
+            if not deadline.expired():
+                deadline.reschedule(0)
+
+    async def close(self) -> None:
+        provider = await self._provider
+        if not isinstance(provider, FolkmindError):
+            await provider.close()
+
+
+def _provider(options: ModelOptions) -> Provider | FolkmindError:
+    try:
+        options.check()
+        if options.provider == "anthropic":
+            from folkmind.llm.anthropic_provider import AnthropicProvider
+
+            return AnthropicProvider(options)
+        from folkmind.llm.openai_provider import OpenAIProvider
+
+        return OpenAIProvider(options)
+    except ImportError as missing:
+        error = incomplete(f'It needs {missing.name}: pip install "folkmind[llm]".')
+    except FolkmindError as refusal:
+        error = refusal
+    except Exception as fault:
+        error = incomplete(f"Its SDK failed with {type(fault).__name__}. Check --model-url.")
+    # Not fatal: the game keeps its memory, and hears of this at its first turn.
+    _log.error("%s", error)
+    return error
+
+
+async def _attempt(
+    provider: Provider, question: Question, meter: Meter, on_progress: Callable[[Progress], None]
+) -> Answer | Exception:
+    progress = Progress()
+    try:
+        async with aclosing(provider.stream(question, progress)) as steps:
+            async for _ in steps:
+                progress.has_begun = True
+                if len(_written(progress)) > question.max_tokens * _CHARACTERS_PER_TOKEN:
+                    return Answer(progress.text, is_cut=True)
+                on_progress(progress)
+        return progress.answer() if progress.has_ended else BrokenOff()
+    except Exception as error:  # A stream also raises its HTTP library's errors, and JSON's.
+        return error
+    finally:
+        if progress.has_begun:
+            meter.input_tokens += _count(progress.input_tokens, lambda: _asked(question))
+            meter.output_tokens += _count(progress.output_tokens, lambda: _written(progress))
+
+
+def _count(reported: object, text: Callable[[], str]) -> int:
+    is_sound = isinstance(reported, int) and 0 <= reported < 2**32
+    return reported if isinstance(reported, int) and is_sound else estimate_tokens(text())
+
+
+def _asked(question: Question) -> str:
+    parts = [question.system, question.said, *(" ".join(each) for each in question.earlier)]
+    parts += [result.text for each in question.rounds for result in each.results]
+    if question.tools != "absent":
+        parts.append(json.dumps(tools.definitions("anthropic")))
+    return " ".join(parts)
+
+
+def _written(progress: Progress) -> str:
+    return progress.text + "".join(call.arguments for call in progress.calls.values())
+
+
+def _too_slow(options: ModelOptions) -> FolkmindError:
+    return FolkmindError(
+        ErrorCode.MODEL_UNAVAILABLE,
+        f"The model's server ({options.server}) was too slow for the time-out of"
+        f" {options.timeout:g} seconds. Raise --model-timeout, or use a smaller model.",
+    )

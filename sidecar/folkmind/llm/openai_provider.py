@@ -1,0 +1,107 @@
+"""Any server that speaks OpenAI's chat completions, such as Ollama, llama.cpp or LM Studio."""
+
+import json
+from collections.abc import AsyncGenerator, Iterator
+from typing import Any
+
+import openai
+
+from folkmind.blocks import tools
+from folkmind.dialogue.chat import Question, ToolRound
+from folkmind.llm.options import ModelOptions
+from folkmind.llm.provider import (
+    PartialCall,
+    Progress,
+    as_sent_back,
+    opening_messages,
+    with_extras,
+)
+
+
+class OpenAIProvider:
+    def __init__(self, options: ModelOptions) -> None:
+        self._name = options.name
+        self._extras = options.extra_fields()
+        self._client = openai.AsyncOpenAI(
+            base_url=options.url,
+            # Always given, or the SDK would send the user's OPENAI_API_KEY to this server.
+            api_key=options.key or "none",
+            max_retries=0,
+            timeout=None,
+            http_client=openai.DefaultAsyncHttpxClient(
+                follow_redirects=False, trust_env=not options.is_local
+            ),
+        )
+        self._completions = self._client.chat.completions
+
+    async def stream(self, question: Question, progress: Progress) -> AsyncGenerator[None]:
+        chunks = await self._completions.create(
+            model=self._name, messages=[], stream=True, extra_body=self._fields(question)
+        )
+        async with chunks:
+            async for chunk in chunks:
+                _take(chunk.to_dict(warnings=False), progress)
+                yield
+
+    async def close(self) -> None:
+        await self._client.close()
+
+    def _fields(self, question: Question) -> dict[str, Any]:
+        fields: dict[str, Any] = {
+            "messages": [
+                {"role": "system", "content": question.system},
+                *opening_messages(question),
+                *(message for each in question.rounds for message in _messages(each)),
+            ],
+            "max_tokens": question.max_tokens,
+            "stream_options": {"include_usage": True},
+        }
+        # Withdrawn by leaving them out, since Ollama has no `tool_choice`.
+        if question.tools == "offered":
+            fields["tools"] = tools.definitions("openai")
+        if question.schema:
+            shape = {"name": "answer", "strict": True, "schema": question.schema}
+            fields["response_format"] = {"type": "json_schema", "json_schema": shape}
+            fields["temperature"] = 0
+        return with_extras(fields, self._extras)
+
+
+def _messages(each: ToolRound) -> Iterator[dict[str, Any]]:
+    calls = []
+    for call, _ in each.results:
+        name, arguments = as_sent_back(call)
+        function = {"name": name, "arguments": json.dumps(arguments, ensure_ascii=False)}
+        calls.append({"id": call.id, "type": "function", "function": function})
+    yield {"role": "assistant", "content": each.text, "tool_calls": calls}
+    for call, text in each.results:
+        yield {"role": "tool", "tool_call_id": call.id, "content": text}
+
+
+def _take(chunk: dict[str, Any], progress: Progress) -> None:
+    if usage := chunk.get("usage"):
+        progress.input_tokens = usage.get("prompt_tokens")
+        progress.output_tokens = usage.get("completion_tokens")
+    for choice in (chunk.get("choices") or [])[:1]:
+        delta = choice.get("delta") or {}
+        progress.text += delta.get("content") or delta.get("refusal") or ""
+        for piece in delta.get("tool_calls") or ():
+            _take_call(piece, progress.calls)
+        if reason := choice.get("finish_reason"):
+            progress.has_ended, progress.is_cut = True, reason == "length"
+
+
+def _take_call(piece: dict[str, Any], calls: dict[object, PartialCall]) -> None:
+    function = piece.get("function") or {}
+    index = piece.get("index")
+    call = calls.get(index)
+    repeats_id = call and piece.get("id") and piece["id"] == call.id
+    if call and call.name and function.get("name") and not repeats_id:
+        # Some servers give every call the same index, or none.
+        earlier = [(object() if key == index else key, each) for key, each in calls.items()]
+        calls.clear()
+        calls.update(earlier)
+    call = calls.setdefault(index, PartialCall())
+    call.id = str(piece.get("id") or call.id)
+    call.name = str(function.get("name") or call.name)
+    arguments = function.get("arguments") or ""
+    call.arguments += arguments if isinstance(arguments, str) else json.dumps(arguments)

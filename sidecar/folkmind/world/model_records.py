@@ -1,0 +1,58 @@
+"""What a world keeps about its use of a language model."""
+
+from typing import Any
+
+from typing_extensions import TypedDict
+
+from folkmind.dialogue.chat import Meter
+from folkmind.world.records import AGENT, SETUP, Kind
+from folkmind.world.state import WorldState
+from folkmind_protocol.errors import ErrorCode, FolkmindError
+from folkmind_protocol.operations.conversation import ConversationSettings, TokenCount, TokenUse
+from folkmind_protocol.validation import quoted
+from folkmind_protocol.values import Integer, Name
+
+
+class Spent(TypedDict):
+    input_tokens: TokenCount
+    output_tokens: TokenCount
+
+
+SETTINGS: Kind[dict[str, Any]] = Kind("conversation_settings", SETUP, ConversationSettings)
+# With the set-up, since loading a slot does not give back what a provider has billed.
+SPENT: Kind[Spent] = Kind("tokens_spent", SETUP, Spent, Name)
+TOKEN_LIMIT: Kind[int] = Kind("token_limit", SETUP, TokenCount, Name)
+# The `order` of the first memory that the character has not reflected on.
+REFLECTED: Kind[int] = Kind("reflected", AGENT, Integer)
+
+
+def conversation_settings(state: WorldState) -> ConversationSettings:
+    return ConversationSettings.model_construct(**state.records.get(SETTINGS) or {})
+
+
+def token_use(state: WorldState, agent: str) -> TokenUse:
+    spent = state.records.get(SPENT, agent) or Spent(input_tokens=0, output_tokens=0)
+    limit = state.records.get(TOKEN_LIMIT, agent) or conversation_settings(state).token_limit
+    return TokenUse(**spent, limit=limit)
+
+
+def charge(state: WorldState, agent: str, meter: Meter) -> None:
+    if meter.total:
+        use = token_use(state, agent)
+        spent = Spent(
+            input_tokens=use["input_tokens"] + meter.input_tokens,
+            output_tokens=use["output_tokens"] + meter.output_tokens,
+        )
+        state.records.put(SPENT, agent, spent)
+
+
+def over_limit(state: WorldState, agent: str, uncharged: int = 0) -> FolkmindError | None:
+    use = token_use(state, agent)
+    used = use["input_tokens"] + use["output_tokens"] + uncharged
+    if not use["limit"] or used < use["limit"]:
+        return None
+    return FolkmindError(
+        ErrorCode.TOKEN_LIMIT,
+        f"{quoted(agent)} has used {used} tokens, and the limit is {use['limit']}. Call"
+        " reset_token_use, or raise the limit.",
+    )

@@ -1,0 +1,131 @@
+"""Joins one turn to its world: what the character recalls, and what is stored at the end."""
+
+from collections.abc import Callable
+from functools import partial
+
+from folkmind.blocks import archival_tools, tools
+from folkmind.blocks.mistakes import Mistake
+from folkmind.blocks.tool_calls import ToolCall
+from folkmind.dialogue import exchanges
+from folkmind.dialogue.chat import Answer, LanguageModel, Meter, Question
+from folkmind.dialogue.draft import Draft
+from folkmind.dialogue.turn import Recalled, Turn
+from folkmind.prompt.assembly import assemble
+from folkmind.world.handlers.block_records import block_settings, blocks_of
+from folkmind.world.handlers.block_tools import run_tool
+from folkmind.world.handlers.memories import add_memory
+from folkmind.world.handlers.prompt_material import gather
+from folkmind.world.handlers.search import EmbeddedQuery
+from folkmind.world.host import Host
+from folkmind.world.model_records import charge, conversation_settings, over_limit
+from folkmind.world.prompt_records import token_counter, wording_of
+from folkmind.world.state import WorldState
+from folkmind_protocol.operations.conversation import Converse, Reply
+from folkmind_protocol.operations.memories import AddMemory
+from folkmind_protocol.operations.prompts import BuildPrompt, Situation
+
+
+class Speaking:
+    def __init__(
+        self,
+        host: Host,
+        model: LanguageModel,
+        request: Converse,
+        meter: Meter,
+        say: Callable[[str], None],
+    ) -> None:
+        """`meter` holds the tokens that have not been charged yet."""
+        self.say = say
+        self._perform = host.perform
+        self._model = model
+        self._request = request
+        self._agent = request.agent
+        self._meter = meter
+
+    async def take_turn(self) -> Reply:
+        draft, settings = await self._perform(
+            lambda state: (self._draft(state), conversation_settings(state))
+        )
+        turn = Turn(self._request, settings, self, draft)
+        text = await (turn.with_tools() if self._model.mode == "tools" else turn.with_decision())
+        # After the first of these writes the character is warm, so the rest follow without a
+        # pause: they share its commit, and nothing can cancel the turn between them.
+        reply = await self._perform(partial(self._remember, text))
+        for call in draft.calls:
+            if await self._perform(partial(self._carry_out, call)):
+                reply["tools"].append(call.tool.name)
+        return reply
+
+    async def ask(self, question: Question, on_text: Callable[[str], None] | None) -> Answer:
+        spent = self._meter.total
+        if refusal := await self._perform(lambda state: over_limit(state, self._agent, spent)):
+            raise refusal
+        return await self._model.ask(question, self._meter, on_text)
+
+    async def recall(self, token_budget: int, recent: int, *, with_blocks: bool) -> Recalled:
+        request, options = self._request, self._request.options
+        situation = Situation(
+            other_agent=request.speaker,
+            present=options.present,
+            query=request.text,
+            include_history=options.include_history,
+            include_blocks=with_blocks,
+        )
+        wanted = BuildPrompt(agent=self._agent, context=situation, token_budget=token_budget)
+        embedded = await self._embedded(request.text)
+
+        def read(state: WorldState) -> Recalled:
+            wording = wording_of(state)
+            material = gather(state, wanted, embedded, wording)
+            shown = exchanges.recent(state.reading(self._agent).table, request, recent, state.now)
+            for each in material.recollections:
+                each.memories[:] = [memory for memory in each.memories if memory.id not in shown]
+            prompt, _ = assemble(material, token_budget, state.now, wording, token_counter(state))
+            return Recalled(prompt["text"], list(shown.values()))
+
+        return await self._perform(read)
+
+    async def search(self, call: ToolCall) -> str:
+        embedded = await self._embedded(call.texts["query"])
+        return await self._perform(lambda state: run_tool(state, self._agent, call, embedded))
+
+    async def _embedded(self, query: str) -> EmbeddedQuery | None:
+        model = await self._perform(
+            lambda state: state.services.sentence_model if state.settings.semantic_weight else None
+        )
+        if model and model.identity:
+            return EmbeddedQuery(model.identity, await model.embed_query(query))
+        return None
+
+    def _draft(self, state: WorldState) -> Draft:
+        return Draft(blocks_of(state, self._agent), block_settings(state), state.settings.language)
+
+    def _remember(self, text: str, state: WorldState) -> Reply:
+        self.say(text)
+        memory, meter = exchanges.as_memory(self._request, text), self._meter
+        memory_id = add_memory(state, AddMemory(agent=self._agent, memory=memory))
+        charge(state, self._agent, meter)
+        return Reply(
+            text=text,
+            memory_id=memory_id,
+            tools=[],
+            input_tokens=meter.input_tokens,
+            output_tokens=meter.output_tokens,
+        )
+
+    def _carry_out(self, call: ToolCall, state: WorldState) -> bool:
+        if call.tool is tools.INSERT:
+            request = self._request
+            marks = {
+                "participants": [request.speaker],
+                "location": request.options.location,
+                "secret": request.options.secret,
+            }
+            note = archival_tools.note(call).model_copy(update=marks)
+            add_memory(state, AddMemory(agent=self._agent, memory=note))
+            return True
+        try:
+            run_tool(state, self._agent, call)
+        except Mistake:  # The game changed the block during the turn, and the game wins.
+            return False
+        return True

@@ -1,6 +1,8 @@
 from typing import get_args
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from folkmind.search import words
 from folkmind_protocol.limits import MAX_TEXT_LENGTH
@@ -131,15 +133,26 @@ def test_only_unknown_words_are_corrected_and_only_to_names():
         "a" * MAX_TEXT_LENGTH,
         "".join(chr(0x4E00 + number * 7 % 20_000) for number in range(MAX_TEXT_LENGTH)),
         "a" + "\u0301\u0316" * MAX_TEXT_LENGTH,
+        "ก" + "\u0e48\u0e38" * MAX_TEXT_LENGTH,
         "1 may " * MAX_TEXT_LENGTH,
     ],
-    ids=["words", "one word", "ideographs", "accents", "dates"],
+    ids=["words", "one word", "ideographs", "accents", "tone marks", "dates"],
 )
 def test_the_end_of_the_longest_text_is_searched(filler):
     longest = filler[: MAX_TEXT_LENGTH - 7] + " dragon"
     assert Mind(longest, "ate lunch").contents("dragon") == [longest]
     assert Mind("a dragon", "ate lunch").contents(longest) == ["a dragon"]
     assert Mind(longest, "ate lunch").explain(longest)[0]["memory"].content == longest
+
+
+@settings(max_examples=300, derandomize=True, deadline=None, database=None)
+@given(st.text(), st.text(min_size=1), st.sampled_from(get_args(Language)))
+def test_any_text_can_be_added_searched_and_forgotten(content, name, language):
+    mind = Mind(language=language)
+    memory_id = mind.add(f"Dragon {content}", participants=(name,))
+    assert mind.explain(f"{content} {name} Dragon")[0]["memory"].id == memory_id
+    mind.forget(memory_id)
+    assert mind.search(f"{content} {name} Dragon") == []
 
 
 def test_the_word_cache_is_bounded(monkeypatch):

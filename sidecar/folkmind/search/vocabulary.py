@@ -24,6 +24,7 @@ _LIGHT_WEIGHT = 0.5
 _RELATIVE_TIME_WEIGHT = 0.125
 _MOST_CORRECTIONS = 8
 _LONG_WORD = 6
+_READ_FOR_TIMES = 2048
 # A very long query is searched by its rarest terms, which decide its result anyway.
 _FEW_TERMS = 16
 _MOST_TERMS = 512
@@ -81,22 +82,8 @@ class Vocabulary:
 
     def read(self, query: str, now: float, memories: int) -> Query:
         words, runs = split(query)
-        weights: dict[str, float] = {}
-        repeats: dict[str, int] = {}
-        stop_words = []
-        for term in self._analyser.terms_of(words, runs):
-            if term in weights:
-                repeats[term] = repeats.get(term, 1) + 1
-            elif term[0] == STOP:
-                stop_words.append(term)
-            elif term[0] not in _MARKS:
-                weights[term] = _LIGHT_WEIGHT if term in self._analyser.light_terms else 1
-        for term, count in repeats.items():
-            weights[term] *= 1 + math.log(count)
-        for term in self._stop_word_names.intersection(stop_words):
-            if _is_written_as_name(term[1:], words, runs):
-                weights[term] = 1
-        periods, phrases = read_periods(query, words, now, self._language)
+        weights, stop_words = self._wanted(words, runs)
+        periods, phrases = read_periods(query[:_READ_FOR_TIMES], words, now, self._language)
         for term in self._analyser.terms(" ".join(phrases)) if phrases else ():
             if term in weights:
                 weights[term] = _RELATIVE_TIME_WEIGHT
@@ -114,7 +101,8 @@ class Vocabulary:
             weight *= rarity(holders, memories)
             is_name = PERSON + term in self.postings
             if is_name:
-                subjects += subjects == len(names) and (after_name or not names)
+                if not names or (after_name and subjects == len(names)):
+                    subjects += 1
                 names.append((holders + 1, term, weight * _NAME_WEIGHT))
             elif holders:
                 topics.append((holders + 1, term, weight))
@@ -139,6 +127,28 @@ class Vocabulary:
             every_term,
             unmatched,
         )
+
+    def _wanted(self, words: list[str], runs: list[str]) -> tuple[dict[str, float], list[str]]:
+        """A query's terms in order, each with its weight in the query; and its stop words."""
+        weights: dict[str, float] = {}
+        repeats: dict[str, int] = {}
+        stop_words = []
+        found = self._analyser.terms_of(words, runs)
+        if len(found) > _MOST_TERMS:
+            found[_MOST_TERMS:] = filter(self.postings.__contains__, found[_MOST_TERMS:])
+        for term in found:
+            if term in weights:
+                repeats[term] = repeats.get(term, 1) + 1
+            elif term[0] == STOP:
+                stop_words.append(term)
+            elif term[0] not in _MARKS:
+                weights[term] = _LIGHT_WEIGHT if term in self._analyser.light_terms else 1
+        for term, count in repeats.items():
+            weights[term] *= 1 + math.log(count)
+        for term in dict.fromkeys(stop_words) if self._stop_word_names else ():
+            if term in self._stop_word_names and _is_written_as_name(term[1:], words, runs):
+                weights[term] = 1
+        return weights, stop_words
 
     def _counts(self, memory: Memory) -> Counter[str]:
         text = memory.content

@@ -74,7 +74,9 @@ def split(text: str) -> tuple[list[str], list[str]]:
 
 def run_terms(run: str) -> list[str]:
     """Each pair of adjacent characters, and each character that means something alone."""
-    run = unicodedata.normalize("NFKC", run)
+    # In pieces, since normalising a long pile of tone marks takes quadratic time.
+    pieces = (run[start : start + _LONGEST_WORD] for start in range(0, len(run), _LONGEST_WORD))
+    run = "".join(unicodedata.normalize("NFKC", piece) for piece in pieces)
     terms = [
         STOP + character if character in STOP_CHARACTERS else character
         for character in run

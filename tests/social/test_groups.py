@@ -7,11 +7,11 @@ CURFEW = {"id": "curfew", "content": "The gate shuts at dusk"}
 def test_members_recall_lore_and_others_do_not(game):
     game.define_group("guards", [PASSWORD], ["Tom", "Eve"])
     game.add_memory("Ann", {"content": "A quiet day"})
-    assert game.who_knows("password") == game.get_group_members("guards") == ["Eve", "Tom"]
+    assert game.who_knows("password") == game.list_group_members("guards") == ["Eve", "Tom"]
     assert contents(game.search_memories("Eve", "password")) == [PASSWORD["content"]]
     assert "heron" in game.build_prompt("Eve")["text"]
     assert game.search_memories("Ann", "password") == []
-    assert (game.get_groups("Tom"), game.get_groups("Ann")) == (["guards"], [])
+    assert (game.list_groups("Tom"), game.list_groups("Ann")) == (["guards"], [])
 
 
 def test_lore_is_not_gossiped_but_can_be_told(game):
@@ -67,7 +67,7 @@ def test_defining_again_rewords_lore_but_undoes_nothing_of_play(game):
     game.define_group("guards", [PASSWORD | {"content": "The password is crane"}], replace=True)
     assert contents(everything(game, "Tom")) == ["The password is crane"]
     assert everything(game, "Eve") == []
-    assert game.get_group_members("guards") == ["Eve", "Tom"]
+    assert game.list_group_members("guards") == ["Eve", "Tom"]
 
 
 def test_slots_rewind_membership_and_a_new_game_starts_with_the_declared_members(game):
@@ -76,9 +76,9 @@ def test_slots_rewind_membership_and_a_new_game_starts_with_the_declared_members
     game.save_slot("both")
     game.leave_group("Tom", "guards")
     game.new_game()
-    assert game.get_group_members("guards") == game.who_knows("password") == ["Tom"]
+    assert game.list_group_members("guards") == game.who_knows("password") == ["Tom"]
     game.load_slot("both")
-    assert game.get_group_members("guards") == game.who_knows("password") == ["Ann", "Tom"]
+    assert game.list_group_members("guards") == game.who_knows("password") == ["Ann", "Tom"]
 
 
 def test_lore_that_one_member_cannot_take_reaches_nobody(game):
@@ -86,4 +86,4 @@ def test_lore_that_one_member_cannot_take_reaches_nobody(game):
     game.add_memory("Tom", {"content": "My oath", "pinned": True})
     with refused("too_many_pinned", "'Tom'"):
         game.define_group("guards", [PASSWORD | {"pinned": True}], ["Ann", "Tom"])
-    assert game.get_group_members("guards") == game.who_knows("password") == []
+    assert game.list_group_members("guards") == game.who_knows("password") == []

@@ -86,7 +86,7 @@ class TellLie(Operation, scope=Scope.WRITE, call=Call.QUEUED, returns=str):
     effects: Effects = Field(default_factory=dict)
 
 
-class Gossip(Operation, scope=Scope.WRITE, call=Call.BLOCKING, returns=list[str]):
+class Gossip(Operation, scope=Scope.WRITE, call=Call.QUEUED, returns=list[str]):
     """Tells up to `count` memories that are new to the listener, and returns their ids, best first.
 
     It prefers what is important, recent, believed, and about somebody whom the listener knows.
@@ -159,13 +159,13 @@ class LeaveGroup(Operation, scope=Scope.WRITE, call=Call.QUEUED):
     keep_lore: Flag = False
 
 
-class GetGroups(Operation, scope=Scope.READ, returns=list[str]):
+class ListGroups(Operation, scope=Scope.READ, returns=list[str]):
     """Returns the groups that a character is in, sorted."""
 
     agent: Name
 
 
-class GetGroupMembers(Operation, scope=Scope.READ, returns=list[str]):
+class ListGroupMembers(Operation, scope=Scope.READ, returns=list[str]):
     """Returns the names of a group's members, sorted."""
 
     group: Name

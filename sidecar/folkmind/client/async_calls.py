@@ -409,14 +409,14 @@ class AsyncCalls(ABC):
         """Takes a character out of a group. It forgets the lore, unless it is to `keep_lore`."""
         await self._call("leave_group", {"agent": agent, "group": group, "keep_lore": keep_lore})
 
-    async def get_groups(self, agent: str) -> list[str]:
+    async def list_groups(self, agent: str) -> list[str]:
         """Returns the groups that a character is in, sorted."""
-        result: list[str] = await self._call("get_groups", {"agent": agent})
+        result: list[str] = await self._call("list_groups", {"agent": agent})
         return result
 
-    async def get_group_members(self, group: str) -> list[str]:
+    async def list_group_members(self, group: str) -> list[str]:
         """Returns the names of a group's members, sorted."""
-        result: list[str] = await self._call("get_group_members", {"group": group})
+        result: list[str] = await self._call("list_group_members", {"group": group})
         return result
 
     async def add_memory(self, agent: str, memory: Mapping[str, Any] | Memory) -> str:

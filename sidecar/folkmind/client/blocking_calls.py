@@ -401,14 +401,14 @@ class BlockingCalls(ABC):
         """Takes a character out of a group. It forgets the lore, unless it is to `keep_lore`."""
         self._call("leave_group", {"agent": agent, "group": group, "keep_lore": keep_lore})
 
-    def get_groups(self, agent: str) -> list[str]:
+    def list_groups(self, agent: str) -> list[str]:
         """Returns the groups that a character is in, sorted."""
-        result: list[str] = self._call("get_groups", {"agent": agent})
+        result: list[str] = self._call("list_groups", {"agent": agent})
         return result
 
-    def get_group_members(self, group: str) -> list[str]:
+    def list_group_members(self, group: str) -> list[str]:
         """Returns the names of a group's members, sorted."""
-        result: list[str] = self._call("get_group_members", {"group": group})
+        result: list[str] = self._call("list_group_members", {"group": group})
         return result
 
     def add_memory(self, agent: str, memory: Mapping[str, Any] | Memory) -> str:

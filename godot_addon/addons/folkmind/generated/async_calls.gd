@@ -190,6 +190,66 @@ func get_time() -> float:
 	return await _caller.resolve("get_time", sent, 0.0)
 
 
+## Starts a turn in which the sidecar's model answers as [code]agent[/code], and returns the
+## turn's id. [br]
+## The turn ends in [code]reply_finished[/code], with the exchange and the model's edits stored,
+## or in [code]reply_failed[/code], with none of them stored. The id is made up if
+## [code]id[/code] is empty. [br]
+## Resumes once the write is on disk.
+func converse(
+	agent: String,
+	speaker: String,
+	text: String,
+	options: Dictionary = {},
+	id: String = "",
+) -> String:
+	var sent := {"agent": agent, "speaker": speaker, "text": text, "options": options, "id": id}
+	return await _caller.resolve("converse", sent, "", id)
+
+
+## Returns a turn's reply once it has ended, or fails as the turn did. [br]
+## The turn's further events go to this connection. In a game, use only the [code]async[/code]
+## twin.
+func wait_for_reply(id: String) -> Dictionary:
+	var sent := {"id": id}
+	return await _caller.resolve("wait_for_reply", sent, {}, id)
+
+
+## Ends a turn with [code]turn_cancelled[/code]. Does nothing if the turn is stored or has
+## ended. [br]
+## Resumes once the write is on disk. Returns whether it succeeded.
+func cancel_turn(id: String) -> bool:
+	var sent := {"id": id}
+	return await _caller.resolve("cancel_turn", sent, false, id)
+
+
+## Returns what a character's turns, summaries and reflections have used.
+func get_token_use(agent: String) -> Dictionary:
+	var sent := {"agent": agent}
+	return await _caller.resolve("get_token_use", sent, {})
+
+
+## Counts a character's tokens from 0 again, which a load or a new game does not. [br]
+## Resumes once the write is on disk. Returns whether it succeeded.
+func reset_token_use(agent: String) -> bool:
+	var sent := {"agent": agent}
+	return await _caller.resolve("reset_token_use", sent, false)
+
+
+## Gives a character a limit of its own, or with 0 the [code]token_limit[/code] setting again. [br]
+## Resumes once the write is on disk. Returns whether it succeeded.
+func set_token_limit(agent: String, limit: int) -> bool:
+	var sent := {"agent": agent, "limit": limit}
+	return await _caller.resolve("set_token_limit", sent, false)
+
+
+## Changes the given settings and keeps the others. [br]
+## Resumes once the write is on disk. Returns whether it succeeded.
+func configure_conversation(settings: Dictionary) -> bool:
+	var sent := {"settings": settings}
+	return await _caller.resolve("configure_conversation", sent, false)
+
+
 ## Moves what a character feels toward another, within the axis's range. It goes one way only. [br]
 ## [code]memory_id[/code] names the memory of the character's that is behind the change, if
 ## there is one. [br]
@@ -365,16 +425,16 @@ func leave_group(agent: String, group: String, keep_lore: bool = false) -> bool:
 
 
 ## Returns the groups that a character is in, sorted.
-func get_groups(agent: String) -> Array[String]:
+func list_groups(agent: String) -> Array[String]:
 	var sent := {"agent": agent}
-	var texts: Array = await _caller.resolve("get_groups", sent, [])
+	var texts: Array = await _caller.resolve("list_groups", sent, [])
 	return Array(texts, TYPE_STRING, &"", null)
 
 
 ## Returns the names of a group's members, sorted.
-func get_group_members(group: String) -> Array[String]:
+func list_group_members(group: String) -> Array[String]:
 	var sent := {"group": group}
-	var texts: Array = await _caller.resolve("get_group_members", sent, [])
+	var texts: Array = await _caller.resolve("list_group_members", sent, [])
 	return Array(texts, TYPE_STRING, &"", null)
 
 

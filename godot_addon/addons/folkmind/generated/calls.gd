@@ -12,6 +12,14 @@ signal block_changed(agent: String, label: String, value: String, editor: String
 signal block_deleted(agent: String, label: String)
 ## The game time was set or advanced.
 signal time_changed(seconds: float)
+## A reply grew by [code]piece[/code], to [code]text[/code]. If the two are equal, it has begun,
+## or begun again.
+signal reply_streamed(id: String, agent: String, piece: String, text: String)
+## A turn is on disk. Like a turn's other events, it goes only to the turn's caller.
+signal reply_finished(id: String, agent: String, reply: Dictionary)
+## A turn ended without a reply. [code]error[/code] has [code]code[/code] and
+## [code]message[/code].
+signal reply_failed(id: String, agent: String, error: Dictionary)
 ## A character feels differently toward another. Fading raises no event.
 signal feeling_changed(agent: String, other: String, axis: String, value: float, reason: String)
 ## These characters witnessed an event. Those that had seen it before are left out.
@@ -224,6 +232,65 @@ func get_time() -> float:
 	return _caller.block("get_time", sent, 0.0)
 
 
+## Starts a turn in which the sidecar's model answers as [code]agent[/code], and returns the
+## turn's id. [br]
+## The turn ends in [code]reply_finished[/code], with the exchange and the model's edits stored,
+## or in [code]reply_failed[/code], with none of them stored. The id is made up if
+## [code]id[/code] is empty.
+func converse(
+	agent: String,
+	speaker: String,
+	text: String,
+	options: Dictionary = {},
+	id: String = "",
+) -> String:
+	var sent := {"agent": agent, "speaker": speaker, "text": text, "options": options, "id": id}
+	return _caller.block("converse", sent, "", id)
+
+
+## Returns a turn's reply once it has ended, or fails as the turn did. [br]
+## The turn's further events go to this connection. In a game, use only the [code]async[/code]
+## twin.
+func wait_for_reply(id: String) -> Dictionary:
+	var sent := {"id": id}
+	return _caller.block("wait_for_reply", sent, {}, id)
+
+
+## Ends a turn with [code]turn_cancelled[/code]. Does nothing if the turn is stored or has
+## ended. [br]
+## Queued: it does not wait.
+func cancel_turn(id: String) -> void:
+	var sent := {"id": id}
+	_caller.queue("cancel_turn", sent, id)
+
+
+## Returns what a character's turns, summaries and reflections have used.
+func get_token_use(agent: String) -> Dictionary:
+	var sent := {"agent": agent}
+	return _caller.block("get_token_use", sent, {})
+
+
+## Counts a character's tokens from 0 again, which a load or a new game does not. [br]
+## Queued: it does not wait.
+func reset_token_use(agent: String) -> void:
+	var sent := {"agent": agent}
+	_caller.queue("reset_token_use", sent)
+
+
+## Gives a character a limit of its own, or with 0 the [code]token_limit[/code] setting again. [br]
+## Queued: it does not wait.
+func set_token_limit(agent: String, limit: int) -> void:
+	var sent := {"agent": agent, "limit": limit}
+	_caller.queue("set_token_limit", sent)
+
+
+## Changes the given settings and keeps the others. [br]
+## Queued: it does not wait.
+func configure_conversation(settings: Dictionary) -> void:
+	var sent := {"settings": settings}
+	_caller.queue("configure_conversation", sent)
+
+
 ## Moves what a character feels toward another, within the axis's range. It goes one way only. [br]
 ## [code]memory_id[/code] names the memory of the character's that is behind the change, if
 ## there is one. [br]
@@ -330,11 +397,11 @@ func tell_lie(
 
 ## Tells up to [code]count[/code] memories that are new to the listener, and returns their ids,
 ## best first. [br]
-## It prefers what is important, recent, believed, and about somebody whom the listener knows.
-func gossip(speaker: String, listener: String, count: int = 1) -> Array[String]:
+## It prefers what is important, recent, believed, and about somebody whom the listener knows. [br]
+## Queued: it does not wait. Only its [code]async[/code] twin returns the result.
+func gossip(speaker: String, listener: String, count: int = 1) -> void:
 	var sent := {"speaker": speaker, "listener": listener, "count": count}
-	var texts: Array = _caller.block("gossip", sent, [])
-	return Array(texts, TYPE_STRING, &"", null)
+	_caller.queue("gossip", sent)
 
 
 ## Returns whether a character has a memory with this id, seen or heard, active or not.
@@ -402,16 +469,16 @@ func leave_group(agent: String, group: String, keep_lore: bool = false) -> void:
 
 
 ## Returns the groups that a character is in, sorted.
-func get_groups(agent: String) -> Array[String]:
+func list_groups(agent: String) -> Array[String]:
 	var sent := {"agent": agent}
-	var texts: Array = _caller.block("get_groups", sent, [])
+	var texts: Array = _caller.block("list_groups", sent, [])
 	return Array(texts, TYPE_STRING, &"", null)
 
 
 ## Returns the names of a group's members, sorted.
-func get_group_members(group: String) -> Array[String]:
+func list_group_members(group: String) -> Array[String]:
 	var sent := {"group": group}
-	var texts: Array = _caller.block("get_group_members", sent, [])
+	var texts: Array = _caller.block("list_group_members", sent, [])
 	return Array(texts, TYPE_STRING, &"", null)
 
 

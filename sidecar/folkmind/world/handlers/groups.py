@@ -14,12 +14,12 @@ from folkmind.world.state import WorldState
 from folkmind_protocol.memories import Memory
 from folkmind_protocol.operations.knowledge import (
     DefineGroup,
-    GetGroupMembers,
-    GetGroups,
     GroupJoined,
     GroupLeft,
     JoinGroup,
     LeaveGroup,
+    ListGroupMembers,
+    ListGroups,
 )
 from folkmind_protocol.values import Label, Name
 
@@ -72,12 +72,12 @@ def leave_group(state: WorldState, request: LeaveGroup) -> None:
 
 
 @handler
-def get_groups(state: WorldState, request: GetGroups) -> list[str]:
+def list_groups(state: WorldState, request: ListGroups) -> list[str]:
     return _groups(state, request.agent)
 
 
 @handler
-def get_group_members(state: WorldState, request: GetGroupMembers) -> list[str]:
+def list_group_members(state: WorldState, request: ListGroupMembers) -> list[str]:
     return _members(state, request.group)
 
 

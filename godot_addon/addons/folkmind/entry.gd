@@ -3,6 +3,7 @@ extends "generated/memory_fields.gd"
 
 ## Given to the constructor by the addon, which then fills in every field.
 const FROM_ROW := {&"from_row": true}
+const _NO_MISFITS := {}
 
 ## From Crypto, because a game that seeds its random numbers would repeat them at every run.
 static var _id_prefix := Crypto.new().generate_random_bytes(8).hex_encode() + "_"
@@ -10,7 +11,7 @@ static var _ids_minted := 0
 
 var _minted_id := ""
 ## Values that do not fit their field. They are sent as given, so that the error names them.
-var _misfits := {}
+var _misfits := _NO_MISFITS
 
 
 ## Takes the writable fields from [param data] and ignores its other keys.
@@ -25,7 +26,7 @@ func _init(data: Dictionary = {}) -> void:
 		if typeof(value) == type and type < TYPE_DICTIONARY:
 			set(key, value)
 		elif not _convert(key, type, value):
-			_misfits[key] = value
+			_misfits = _misfits.merged({key: value})
 	if id.is_empty():
 		id = mint_id()
 		_minted_id = id

@@ -44,6 +44,8 @@ _READ_ONLY_FIELDS = {
 
 def render() -> dict[str, str]:
     """The text of each generated script, by its path in the repository."""
+    if len(EVENTS) > 63:
+        raise ValueError("announcer.gd keeps the heard events as the bits of one integer")
     scripts = {
         "protocol": _protocol_script(),
         "memory_fields": _fields_script(),
@@ -254,40 +256,53 @@ def _async_script() -> str:
     return "\n\n\n".join(["\n\n".join(head), start, *calls])
 
 
+def _ignores_other_keys(annotation: Any) -> bool:
+    return _is_model(annotation) and annotation.model_config.get("extra") == "ignore"
+
+
 def _argument(name: str, annotation: Any, *, mints: bool) -> str:
     if annotation is NewMemory:
         return f"_Arguments.{'memory_with_id' if mints else 'memory'}({name})"
     if annotation == list[NewMemory]:
         return f"_Arguments.{'memories_with_ids' if mints else 'memories'}({name})"
-    if _is_model(annotation) and annotation.model_config.get("extra") == "ignore":
-        return f"_Arguments.known_keys({name}, {json.dumps(list(annotation.model_fields))})"
+    if _ignores_other_keys(annotation):
+        return f"_Arguments.known_keys({name}, {name}_keys)"
     return name
 
 
 def _minting(operation: type[Operation]) -> tuple[str, str]:
-    """For a queued call with a result: the code for the result, and for the id in its failures."""
+    """The code for the ids that a queued call returns at once, and for the id in its failures.
+
+    Any other result of a queued call is only known to its `async` twin.
+    """
     for name, field in operation.model_fields.items():
         if (field.annotation, operation.returns) == (NewMemory, str):
             return f'_Arguments.id_of(sent["{name}"])', "minted"
         if (field.annotation, operation.returns) == (list[NewMemory], list[str]):
             return f'_Arguments.ids_of(sent["{name}"])', f'_Arguments.first_id_of(sent["{name}"])'
-    raise TypeError(f"{operation.op} is queued, so it can return only the ids of its new memories")
+    return "", ""
 
 
 def _function(operation: type[Operation], *, awaited: bool) -> str:
     fields = operation.model_fields
     is_queued = operation.call is Call.QUEUED
-    mints = is_queued and operation.returns is not None
+    minted, first = _minting(operation) if is_queued else ("", "")
+    mints = bool(minted)
     parameters = [
         f"{name}: {_type(field.annotation, given=True)}"
         + ("" if field.is_required() else f" = {_default(field)}")
         for name, field in fields.items()
     ]
     sent = (f'"{n}": {_argument(n, field.annotation, mints=mints)}' for n, field in fields.items())
-    body = [_fit(1, "var sent := {", sent, "}")]
+    annotations: dict[str, Any] = {name: field.annotation for name, field in fields.items()}
+    body = [
+        _fit(1, f"var {name}_keys := [", map(_literal, annotation.model_fields), "]")
+        for name, annotation in annotations.items()
+        if _ignores_other_keys(annotation)
+    ]
+    body.append(_fit(1, "var sent := {", sent, "}"))
     subject = ["id"] if "id" in fields and fields["id"].annotation is str else []
     if mints:
-        minted, first = _minting(operation)
         if first == "minted" or not awaited:
             body.append(f"\tvar minted := {minted}")
         subject = [first]
@@ -296,6 +311,8 @@ def _function(operation: type[Operation], *, awaited: bool) -> str:
     fallback = _EMPTY.get(returns, "null")
     if is_queued and not awaited:
         note = "Queued: it does not wait."
+        if operation.returns is not None and not mints:
+            note += " Only its `async` twin returns the result."
         if mints:
             body.append(_fit(1, "if _caller.queue(", arguments + subject, "):"))
             body.append(f"\t\treturn minted\n\treturn {fallback}")

@@ -32,7 +32,7 @@ func _init(manager: Node) -> void:
 
 ## Returns the events whose signals have connections.
 ##
-## A bulk call also hears the cheap ones, so that [code]await world_loaded[/code] may follow it.
+## A blocking bulk call also hears the cheap ones, so that awaiting one may follow it.
 func list_heard_events(for_bulk_call: bool) -> Array:
 	var mask := _rowless_mask if for_bulk_call else 0
 	var bit := 1

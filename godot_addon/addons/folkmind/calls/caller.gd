@@ -4,23 +4,27 @@ extends RefCounted
 const _Protocol := preload("../generated/protocol.gd")
 const _Request := preload("../connection/request.gd")
 const _Session := preload("../connection/session.gd")
-const _Writer := preload("../wire/msgpack_writer.gd")
+const _Envelopes := preload("../wire/envelopes.gd")
 const _Settings := preload("../settings.gd")
 const _Announcer := preload("announcer.gd")
 const _Rows := preload("rows.gd")
 const _StartUp := preload("start_up.gd")
 
+## Writes wait for the end of the frame, unless so many have gathered.
+const _BURST := 64
+
 var last_error := {}
 
 var _manager: Node
 var _announcer: _Announcer
-var _writer := _Writer.new()
+var _envelopes := _Envelopes.new()
 var _start_up := _StartUp.new()
 var _session: _Session
 ## By world. One that the game has left stays until its requests are answered.
 var _sessions := {}
 ## The requests that coroutines wait on, as a set.
 var _suspended := {}
+var _gathered := 0
 var _has_undrained_writes := false
 var _has_warned_of_distance := false
 
@@ -32,14 +36,19 @@ func _init(manager: Node) -> void:
 
 ## Returns whether the call was taken.
 func queue(operation: String, arguments: Dictionary, subject := "") -> bool:
+	if _is_on_another_thread(operation):
+		return false
 	var request := _submit(operation, arguments, subject, _Request.Waiter.NOBODY)
-	last_error = request.error
+	if last_error or request.error:
+		last_error = request.error.duplicate()
 	if not _manager.is_inside_tree():
-		_session.poll()
-	return last_error.is_empty()
+		_poll()
+	return request.error.is_empty()
 
 
 func block(operation: String, arguments: Dictionary, fallback: Variant, subject := "") -> Variant:
+	if _is_on_another_thread(operation):
+		return fallback
 	var request := _submit(operation, arguments, subject, _Request.Waiter.BLOCKED_CALLER)
 	_session.block_on(request)
 	if not _has_warned_of_distance and _session.link.is_remote():
@@ -49,6 +58,8 @@ func block(operation: String, arguments: Dictionary, fallback: Variant, subject 
 
 
 func resolve(operation: String, arguments: Dictionary, fallback: Variant, subject := "") -> Variant:
+	if _is_on_another_thread(operation):
+		return fallback
 	var request := _submit(operation, arguments, subject, _Request.Waiter.COROUTINE)
 	_suspended[request] = true
 	await request.resumed
@@ -91,13 +102,9 @@ func count_writes() -> int:
 
 
 func process_frame() -> void:
-	_session.link.events = _announcer.list_heard_events(false)
-	for world: String in _sessions.keys():
-		var session: _Session = _sessions[world]
-		session.poll()
-		if session != _session and session.is_idle():
-			session.link.close()
-			_sessions.erase(world)
+	_poll()
+	if _sessions.size() > 1:
+		_wind_down_left_worlds()
 	_announcer.announce(_session.is_answering())
 
 
@@ -110,7 +117,7 @@ func drain() -> void:
 		session.link.events = []
 		if session.count_writes() == 0:
 			continue
-		var flush := _Request.new("flush", {}, _writer)
+		var flush := _Request.new("flush", {}, _envelopes)
 		if not OS.has_feature("web"):
 			flush.waiter = _Request.Waiter.BLOCKED_CALLER
 			session.drain(flush)
@@ -123,10 +130,37 @@ func close() -> void:
 	drain()
 	for session: _Session in _sessions.values():
 		session.link.close()
-	# A request and the coroutine that waits on it would keep each other alive.
-	for request: _Request in _suspended:
-		for connection: Dictionary in request.resumed.get_connections():
-			request.resumed.disconnect(connection.callable)
+	# Godot leaks a coroutine that is never resumed.
+	for request: _Request in _suspended.keys():
+		if request.waiter != _Request.Waiter.NOBODY:
+			var code := "outcome_unknown" if request.writes else "unavailable"
+			request.error = {"code": code, "message": "The manager was freed before the answer."}
+		request.resumed.emit()
+
+
+func _poll() -> void:
+	_gathered = 0
+	_session.link.events = _announcer.list_heard_events(false)
+	_session.poll()
+
+
+func _wind_down_left_worlds() -> void:
+	for world: String in _sessions.keys():
+		var session: _Session = _sessions[world]
+		if session == _session:
+			continue
+		session.poll()
+		if session.is_idle():
+			session.link.close()
+			_sessions.erase(world)
+
+
+## It touches no state, not even the last error, which belongs to the main thread.
+func _is_on_another_thread(operation: String) -> bool:
+	if OS.get_thread_caller_id() == OS.get_main_thread_id():
+		return false
+	push_error("Folkmind: %s works only on the main thread. Use call_deferred." % operation)
+	return true
 
 
 func _submit(
@@ -136,7 +170,7 @@ func _submit(
 		start()
 	if operation in _Protocol.DEFAULTS:
 		_drop_defaults(arguments, _Protocol.DEFAULTS[operation])
-	var request := _Request.new(operation, arguments, _writer)
+	var request := _Request.new(operation, arguments, _envelopes)
 	request.subject = subject
 	request.waiter = waiter
 	if waiter == _Request.Waiter.BLOCKED_CALLER and OS.has_feature("web"):
@@ -152,9 +186,14 @@ func _hand_over(request: _Request) -> void:
 	if request.error:
 		_announcer.add_outcome(request)
 		request.waiter = _Request.Waiter.NOBODY
-	else:
+		return
+	if request.waiter == _Request.Waiter.BLOCKED_CALLER:
+		_gathered = 0
 		_session.link.events = _announcer.list_heard_events(request.is_bulk)
-		_session.submit(request)
+	elif _gathered >= _BURST:
+		_poll()
+	_gathered += 1
+	_session.submit(request)
 
 
 func _drop_defaults(arguments: Dictionary, defaults: Dictionary) -> void:
@@ -164,7 +203,7 @@ func _drop_defaults(arguments: Dictionary, defaults: Dictionary) -> void:
 
 
 func _take_outcome(request: _Request, fallback: Variant) -> Variant:
-	last_error = request.error
+	last_error = request.error.duplicate()
 	if last_error:
 		return fallback
 	if request.result == null and fallback is bool:

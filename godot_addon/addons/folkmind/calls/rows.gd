@@ -18,8 +18,9 @@ static func revive(shape: Variant, value: Variant) -> Variant:
 		return entry
 	if shape is Array:
 		var item_shape: Variant = shape[0]
-		for index: int in value.size():
-			value[index] = revive(item_shape, value[index])
+		var list: Array = value
+		for index in list.size():
+			list[index] = revive(item_shape, list[index])
 	else:
 		for field: String in shape:
 			value[field] = revive(shape[field], value.get(field))

@@ -3,7 +3,7 @@ extends RefCounted
 
 const _Protocol := preload("../generated/protocol.gd")
 const _Request := preload("../connection/request.gd")
-const _Writer := preload("../wire/msgpack_writer.gd")
+const _Envelopes := preload("../wire/envelopes.gd")
 const _Settings := preload("../settings.gd")
 
 const OLD_FOLDER := "user://memories/"
@@ -61,7 +61,7 @@ func _read_old_files() -> Dictionary:
 
 
 func _make_request(operation: String, arguments: Dictionary) -> _Request:
-	var request := _Request.new(operation, arguments, _Writer.new())
+	var request := _Request.new(operation, arguments, _Envelopes.new())
 	request.is_kept = true
 	return request
 

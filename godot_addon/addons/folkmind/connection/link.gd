@@ -193,7 +193,6 @@ func _shake_hands() -> Array:
 		socket.send(_Writer.new().pack(_hello))
 		_enter(State.GREETING, false)
 	elif socket.is_closed() and _was_absent():
-		# The sidecar gave up on a handshake that the game left half done.
 		_connect_to(url)
 	elif socket.is_closed():
 		_fail_to_reach("refused the connection")
@@ -205,12 +204,16 @@ func _shake_hands() -> Array:
 func _handle_refusal(refusal: Dictionary) -> void:
 	if refusal.code == "redirect":
 		follow_redirect(refusal)
+	elif _was_absent():
+		_connect_to(url)
 	else:
 		_fail(refusal.code, refusal.message, refusal.retryable)
 
 
+## Whether the game left the handshake half done for so long that the sidecar may have given up.
 func _was_absent() -> bool:
-	return (_real_now - _real_state_since) - (now - _state_since) > 1000
+	var absence := (_real_now - _real_state_since) - (now - _state_since)
+	return absence > _Protocol.HANDSHAKE_SECONDS * 500
 
 
 func _fail_to_reach(what_it_did: String) -> void:

@@ -3,7 +3,7 @@ extends RefCounted
 
 const _Protocol := preload("../generated/protocol.gd")
 const _MessageSocket := preload("../wire/message_socket.gd")
-const _Writer := preload("../wire/msgpack_writer.gd")
+const _Envelopes := preload("../wire/envelopes.gd")
 const _Link := preload("link.gd")
 const _Request := preload("request.gd")
 
@@ -20,7 +20,7 @@ var bytes_in_flight := 0
 ## The retryable error with which the sidecar refuses writes, or empty if it does not.
 var refusal := {}
 
-var _writer := _Writer.new()
+var _envelopes := _Envelopes.new()
 var _last_id := _Link.ASIDE_ID
 var _in_flight := {}
 var _writes_in_flight := 0
@@ -77,10 +77,6 @@ func has_bulk_write() -> bool:
 	return _writes.values().any(func(write: _Request) -> bool: return write.is_bulk)
 
 
-func count_unsent() -> int:
-	return _last_seq + 1 - _next_seq_to_send + _unsent_reads.size()
-
-
 func is_idle() -> bool:
 	return _writes.is_empty() and _in_flight.is_empty() and _unsent_reads.is_empty()
 
@@ -96,7 +92,8 @@ func send(socket: _MessageSocket) -> void:
 	if refusal and _writes_in_flight == 0:
 		_next_seq_to_send = _oldest_seq
 	for _turn in _SENDS_PER_TURN:
-		var request := _take_next() if socket.has_room() else null
+		var has_unsent := _next_seq_to_send <= _last_seq or not _unsent_reads.is_empty()
+		var request := _take_next() if has_unsent and socket.has_room() else null
 		if request == null:
 			return
 		_last_id += 1
@@ -105,8 +102,14 @@ func send(socket: _MessageSocket) -> void:
 		_in_flight[_last_id] = request
 		if request.writes:
 			_writes_in_flight += 1
-			bytes_in_flight += request.get_message_size()
-		socket.send(request.pack(_oldest_seq, _writer))
+			bytes_in_flight += request.body.size()
+			socket.send(
+				_envelopes.seal_write(
+					request.body, _last_id, request.seq, _oldest_seq, request.epoch
+				)
+			)
+		else:
+			socket.send(_envelopes.seal_read(request.body, _last_id))
 
 
 ## Puts a refused write back. Once all are back, the oldest is tried alone, after a pause.
@@ -159,5 +162,5 @@ func _may_send_write() -> bool:
 func _land(request: _Request) -> void:
 	if _in_flight.erase(request.id) and request.writes:
 		_writes_in_flight -= 1
-		bytes_in_flight -= request.get_message_size()
+		bytes_in_flight -= request.body.size()
 	request.id = 0

@@ -37,7 +37,7 @@ func begin(request: _Request) -> void:
 
 
 ## Starting has a deadline of its own, so it is not silence.
-func update() -> void:
+func excuse_start_up() -> void:
 	if _link.state == _Link.State.LAUNCHING or not _link.has_opened:
 		_heard_at = _link.now
 

@@ -8,13 +8,11 @@ signal resumed
 enum Waiter { NOBODY, BLOCKED_CALLER, COROUTINE }
 
 const _Protocol := preload("../generated/protocol.gd")
-const _Writer := preload("../wire/msgpack_writer.gd")
+const _Envelopes := preload("../wire/envelopes.gd")
 
-## The most that the id and the numbers of a write add to a message.
-const _ENVELOPE_BYTES := 64
+const NO_ERROR := {}
 ## About what a queued request takes besides its message.
 const _OVERHEAD_BYTES := 1024
-const _FIXMAP := 0x80
 
 var operation := ""
 ## The id of the memory that it concerns, if any.
@@ -41,38 +39,24 @@ var deadline_ms := 0
 var made_at := 0
 
 var result: Variant = null
-var error := {}
+var error := NO_ERROR
 
-var _message := PackedByteArray()
+## The message but for its numbers.
+var body: PackedByteArray
 
 
 ## Encodes the arguments at once, so that the game may go on to change them. May set [member error].
-func _init(name: String, arguments: Dictionary, writer: _Writer) -> void:
+func _init(name: String, arguments: Dictionary, envelopes: _Envelopes) -> void:
 	operation = name
 	var traits: int = _Protocol.OPERATIONS[name]
 	writes = traits & _Protocol.WRITES != 0
 	is_bulk = traits & _Protocol.BULK != 0
 	is_kept = traits & _Protocol.QUEUED != 0
-	_message = writer.pack({"op": name, "args": arguments})
-	size = _message.size() + _OVERHEAD_BYTES
+	body = envelopes.open(name, arguments, writes)
+	size = body.size() + _OVERHEAD_BYTES
 	var limit := _Protocol.MAX_BULK_BYTES if is_bulk else _Protocol.MAX_REQUEST_BYTES
-	if writer.error:
-		var cause := writer.error.trim_prefix("args.")
-		error = {"code": "invalid_argument", "message": "%s: %s" % [name, cause]}
-	elif _message.size() + _ENVELOPE_BYTES > limit:
-		var text := "%s: the request takes %d bytes; the limit is %d. Send it in smaller pieces."
-		error = {"code": "too_large", "message": text % [name, _message.size(), limit]}
-
-
-func get_message_size() -> int:
-	return _message.size()
-
-
-## Returns the whole message: the encoded map, with the fields that differ between sends added.
-func pack(oldest: int, writer: _Writer) -> PackedByteArray:
-	var numbers := {"id": id}
-	if writes:
-		numbers = {"id": id, "seq": seq, "oldest": oldest, "epoch": epoch}
-	var packed := _message + writer.pack(numbers).slice(1)
-	packed[0] = _FIXMAP | (2 + numbers.size())
-	return packed
+	if body.is_empty():
+		error = {"code": "invalid_argument", "message": "%s: %s" % [name, envelopes.get_error()]}
+	elif body.size() + _Envelopes.MAX_NUMBERS_BYTES > limit:
+		var text := "%s: the request takes %d bytes; the limit is %d. Send less at a time."
+		error = {"code": "too_large", "message": text % [name, body.size(), limit]}

@@ -14,11 +14,8 @@ const _Outbox := preload("outbox.gd")
 const _Patience := preload("patience.gd")
 const _Request := preload("request.gd")
 
-const _SPIN_USEC := 1000
-const _NAP_USEC := 100
+const _NAP_USEC := 20
 const _DEADLINE_CHECK_MS := 20
-## Writes wait for the end of the frame, unless so many have gathered.
-const _BURST := 32
 
 var link: _Link
 
@@ -28,8 +25,10 @@ var _epoch := -1
 var _queue_limit: int = _Settings.get_value("queue/limit_mb") * 1024 * 1024
 ## The requests that somebody waits for, as a set.
 var _awaited := {}
+var _answered := 0
 var _deadlines_checked_at := 0
-var _added_since_poll := 0
+## A nap leaves the core to the sidecar, but on Windows the shortest takes a millisecond.
+var _spin_usec := 2000 if OS.has_feature("windows") else 0
 
 
 func _init(world: String) -> void:
@@ -37,6 +36,7 @@ func _init(world: String) -> void:
 	_patience = _Patience.new(link)
 	link.opened.connect(_on_opened)
 	link.lost.connect(_outbox.rewind)
+	link.lost.connect(_patience.forget_doubt)
 
 
 func is_answering() -> bool:
@@ -53,10 +53,7 @@ func count_writes() -> int:
 
 ## Takes a request for sending. If it cannot, it sets the request's error.
 func submit(request: _Request) -> void:
-	_added_since_poll += 1
-	if _added_since_poll > _BURST:
-		poll()
-	if request.is_kept and not request.is_bulk and not _make_room(request):
+	if request.is_kept and _is_full(request) and not _make_room(request):
 		return
 	request.epoch = _epoch
 	_outbox.add(request)
@@ -77,13 +74,13 @@ func submit(request: _Request) -> void:
 
 ## Holds the thread until a submitted request is answered or given up.
 func block_on(request: _Request) -> void:
-	var spin_until := Time.get_ticks_usec() + _SPIN_USEC
+	var spin_until := Time.get_ticks_usec() + _spin_usec
 	_send()
 	while request.waiter != _Request.Waiter.NOBODY:
 		poll()
 		if request.waiter != _Request.Waiter.NOBODY:
 			_check_deadline(request)
-			if Time.get_ticks_usec() > spin_until:
+			if Time.get_ticks_usec() >= spin_until:
 				OS.delay_usec(_NAP_USEC)
 
 
@@ -97,12 +94,16 @@ func drain(flush: _Request) -> void:
 
 
 func poll() -> void:
-	_added_since_poll = 0
+	var answered := _answered
 	for message: Array in link.poll():
 		_receive(message)
-	_patience.update()
+	if _answered != answered:
+		link.mark_healthy()
+		_patience.note_progress()
+	if link.state != _Link.State.OPEN:
+		_patience.excuse_start_up()
 	_send()
-	if link.now - _deadlines_checked_at >= _DEADLINE_CHECK_MS:
+	if _awaited and link.now - _deadlines_checked_at >= _DEADLINE_CHECK_MS:
 		_deadlines_checked_at = link.now
 		for request: _Request in _awaited.keys():
 			_check_deadline(request)
@@ -111,28 +112,28 @@ func poll() -> void:
 func _send() -> void:
 	if link.state == _Link.State.OPEN:
 		link.update_subscription()
-		if _outbox.count_unsent() > 0 or _outbox.refusal:
-			_outbox.send(link.socket)
+		_outbox.send(link.socket)
 
 
 func _receive(message: Array) -> void:
-	match message[0]:
-		_Protocol.Tag.REPLY, _Protocol.Tag.ERROR:
-			_patience.forget_doubt()
-			var request := _outbox.find(message[1])
-			if request and message[0] == _Protocol.Tag.REPLY:
-				request.result = message[2]
-				_conclude(request, {})
-			elif request:
-				_handle_error(request, message[2])
-			elif message[1] == null:
-				push_error("Folkmind: the sidecar could not read a request: " + message[2].message)
-		_Protocol.Tag.EVENT:
-			event_arrived.emit(message[1], message[2])
-		_Protocol.Tag.EPOCH:
-			_epoch = message[1]
-		_Protocol.Tag.PART:
-			_patience.note_progress()
+	var tag: int = message[0]
+	if tag == _Protocol.Tag.REPLY or tag == _Protocol.Tag.ERROR:
+		var request := _outbox.find(message[1])
+		if request and tag == _Protocol.Tag.REPLY:
+			request.result = message[2]
+			_conclude(request, _Request.NO_ERROR)
+			return
+		_patience.forget_doubt()
+		if request:
+			_handle_error(request, message[2])
+		elif message[1] == null:
+			push_error("Folkmind: the sidecar could not read a request: " + message[2].message)
+	elif tag == _Protocol.Tag.EVENT:
+		event_arrived.emit(message[1], message[2])
+	elif tag == _Protocol.Tag.EPOCH:
+		_epoch = message[1]
+	elif tag == _Protocol.Tag.PART:
+		_patience.note_progress()
 
 
 func _handle_error(request: _Request, answer: Dictionary) -> void:
@@ -154,14 +155,14 @@ func _handle_error(request: _Request, answer: Dictionary) -> void:
 
 
 func _conclude(request: _Request, error: Dictionary) -> void:
-	_patience.note_progress()
-	link.mark_healthy()
+	_answered += 1
 	_outbox.remove(request)
-	if request == _patience.start_up_request:
-		_patience.start_up_request = null
 	if request.on_success and not error:
 		request.on_success.call(request.result)
-	_settle(request, error)
+	if request == _patience.start_up_request:
+		_patience.start_up_request = null
+	if error or request.waiter != _Request.Waiter.NOBODY:
+		_settle(request, error)
 
 
 func _settle(request: _Request, error: Dictionary) -> void:
@@ -194,8 +195,6 @@ func _give_up(request: _Request, cause: Dictionary) -> void:
 
 ## While the sidecar works through a full queue, waiting is better than losing the write.
 func _make_room(request: _Request) -> bool:
-	if not _is_full(request):
-		return true
 	poll()
 	if request.waiter == _Request.Waiter.NOBODY and not OS.has_feature("web"):
 		_patience.begin(request)
@@ -212,7 +211,8 @@ func _make_room(request: _Request) -> bool:
 
 
 func _is_full(request: _Request) -> bool:
-	return _outbox.queued_bytes > 0 and _outbox.queued_bytes + request.size > _queue_limit
+	var queued := _outbox.queued_bytes
+	return queued + request.size > _queue_limit and queued > 0 and not request.is_bulk
 
 
 func _on_opened(epoch: int) -> void:

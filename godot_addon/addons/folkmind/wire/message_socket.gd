@@ -68,16 +68,18 @@ func poll() -> Array:
 	var messages := []
 	while _peer.get_available_packet_count() > 0:
 		var message: Variant = _reader.unpack(_peer.get_packet())
-		if _is_tagged(message) and message[0] == _Protocol.Tag.PART:
+		var is_tagged := _is_tagged(message)
+		if is_tagged and message[0] == _Protocol.Tag.PART:
 			_parts.append_array(message[1])
 			if message[2]:
 				message = _reader.unpack(_parts)
+				is_tagged = _is_tagged(message)
 				_parts = PackedByteArray()
 			else:
 				message = [_Protocol.Tag.PART]
 		if _reader.error:
 			_break("it sent something that is not msgpack: " + _reader.error)
-		elif _is_tagged(message):
+		elif is_tagged:
 			messages.append(message)
 	return messages
 

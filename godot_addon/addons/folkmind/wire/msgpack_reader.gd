@@ -48,11 +48,14 @@ func _read_list(count: int, depth: int) -> Array:
 			return _refuse(_CUT)
 		var tag := bytes[at]
 		at += 1
-		if tag >= 0xA0 and tag < 0xC0:
+		if tag == 0xA0:
+			list[index] = ""
+		elif tag & 0xE0 == 0xA0 or (tag == 0xD9 and at < size):
 			var length := tag - 0xA0
-			if length == 0:
-				list[index] = ""
-			elif at + length <= size and bytes[at] != 0xEF:
+			if tag == 0xD9:
+				length = bytes[at]
+				at += 1
+			if at + length < size and bytes[at] != 0xEF:
 				_stream.seek(at)
 				list[index] = _stream.get_utf8_string(length)
 				at += length
@@ -60,14 +63,14 @@ func _read_list(count: int, depth: int) -> Array:
 				_at = at
 				list[index] = _read_text(length)
 				at = _at
-		elif tag < 0x80:
-			list[index] = tag
-		elif tag == 0xC2 or tag == 0xC3:
+		elif tag | 1 == 0xC3:
 			list[index] = tag == 0xC3
 		elif tag == 0xCB and at + 8 <= size:
 			_stream.seek(at)
 			list[index] = _stream.get_double()
 			at += 8
+		elif tag < 0x80:
+			list[index] = tag
 		elif tag == 0x90 and depth < MAX_DEPTH:
 			list[index] = []
 		elif tag == 0x80 and depth < MAX_DEPTH:
@@ -76,11 +79,17 @@ func _read_list(count: int, depth: int) -> Array:
 			_stream.seek(at)
 			list[index] = _stream.get_u32()
 			at += 4
+		elif tag == 0xCD and at + 2 <= size:
+			list[index] = bytes[at] << 8 | bytes[at + 1]
+			at += 2
 		else:
 			_at = at
 			if tag >= 0x90 and tag < 0xA0:
 				list[index] = _read_list(tag - 0x90, depth + 1)
-			else:
+			elif tag == 0xDC and at + 2 <= size:
+				_at += 2
+				list[index] = _read_list(bytes[at] << 8 | bytes[at + 1], depth + 1)
+			elif tag != 0xC0:
 				list[index] = _read_other(tag, depth + 1)
 			if error:
 				return []
@@ -115,7 +124,7 @@ func _read_other(tag: int, depth: int) -> Variant:
 		value = _stream.get_float() if _take(4) else 0.0
 	elif tag == 0xCB:
 		value = _stream.get_double() if _take(8) else 0.0
-	elif tag != 0xC0:
+	else:
 		_refuse("byte 0x%X starts an extension or no value at all" % tag)
 	return value
 

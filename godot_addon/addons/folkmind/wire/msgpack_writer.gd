@@ -4,6 +4,7 @@ extends RefCounted
 ## Names and node paths become strings. Packed arrays, vectors and colours become lists.
 
 const MAX_DEPTH := 64
+const _NO_BYTES: PackedByteArray = []
 const _MAX_CACHED_KEYS := 1024
 const _MAX_CACHED_KEY_BYTES := 32
 
@@ -12,52 +13,54 @@ var error := ""
 
 var _bytes := PackedByteArray()
 var _path := ""
+## The tag of a float, then room for any number.
 var _number := StreamPeerBuffer.new()
 var _packed_keys := {}
 
 
 func _init() -> void:
 	_number.big_endian = true
+	_number.put_u8(0xCB)
 
 
-## Returns the encoded value, or no bytes if it has none. See [member error].
-func pack(value: Variant) -> PackedByteArray:
-	error = ""
-	_path = ""
-	var packed := PackedByteArray()
+## Returns [param prefix] and the encoded value, or no bytes if it has none. See [member error].
+func pack(value: Variant, prefix := _NO_BYTES) -> PackedByteArray:
+	var packed := prefix.duplicate()
 	_bytes = packed
 	var succeeded := _write(value, 0)
-	_bytes = PackedByteArray()
+	_bytes = _NO_BYTES
 	if succeeded:
+		error = ""
 		return packed
 	error = "%s %s" % [_path.trim_prefix(".").left(120) if _path else "the value", error]
+	_path = ""
 	return PackedByteArray()
 
 
+# A chain of comparisons is several times faster than a match.
 func _write(value: Variant, depth: int) -> bool:
-	match typeof(value):
-		TYPE_STRING, TYPE_STRING_NAME, TYPE_NODE_PATH:
-			_write_text(value)
-		TYPE_DICTIONARY:
-			return _write_map(value, depth + 1)
-		TYPE_INT:
-			_write_integer(value)
-		TYPE_FLOAT:
-			_bytes.append(0xCB)
-			_number.clear()
-			_number.put_double(value)
-			_bytes.append_array(_number.data_array)
-		TYPE_ARRAY:
-			return _write_list(value, depth + 1)
-		TYPE_BOOL:
-			_bytes.append(0xC3 if value else 0xC2)
-		TYPE_NIL:
-			_bytes.append(0xC0)
-		TYPE_PACKED_BYTE_ARRAY:
-			_write_size(value.size(), 0xC4, 0xC5)
-			_bytes.append_array(value)
-		_:
-			return _write_as_list(value, depth + 1)
+	var type := typeof(value)
+	if type == TYPE_DICTIONARY:
+		return _write_map(value, depth + 1)
+	if type == TYPE_ARRAY:
+		return _write_list(value, depth + 1)
+	if type == TYPE_FLOAT:
+		_number.seek(1)
+		_number.put_double(value)
+		_bytes.append_array(_number.get_data_array())
+	elif type == TYPE_INT:
+		_write_integer(value)
+	elif type == TYPE_STRING or type == TYPE_STRING_NAME or type == TYPE_NODE_PATH:
+		_write_text(value)
+	elif type == TYPE_BOOL:
+		_bytes.append(0xC3 if value else 0xC2)
+	elif type == TYPE_NIL:
+		_bytes.append(0xC0)
+	elif type == TYPE_PACKED_BYTE_ARRAY:
+		_write_size(value.size(), 0xC4, 0xC5)
+		_bytes.append_array(value)
+	else:
+		return _write_as_list(value, depth + 1)
 	return true
 
 
@@ -80,15 +83,15 @@ func _write_map(map: Dictionary, depth: int) -> bool:
 	else:
 		_write_size(size, 0, 0xDE)
 	for key: Variant in map:
-		var packed_key: Variant = _packed_keys.get(key)
-		if packed_key != null:
+		var packed_key: PackedByteArray = _packed_keys.get(key, _NO_BYTES)
+		if not packed_key.is_empty():
 			_bytes.append_array(packed_key)
 		elif not _write_key(key):
 			return false
 		var value: Variant = map[key]
-		if typeof(value) == TYPE_STRING:
+		if value is String:
 			_write_text(value)
-		elif not _write(value, depth):
+		elif not (_write_map(value, depth + 1) if value is Dictionary else _write(value, depth)):
 			_path = ".%s%s" % [key, _path]
 			return false
 	return true
@@ -117,7 +120,10 @@ func _write_list(list: Array, depth: int) -> bool:
 	else:
 		_write_size(size, 0, 0xDC)
 	for index in size:
-		if not _write(list[index], depth):
+		var value: Variant = list[index]
+		if value is String:
+			_write_text(value)
+		elif not _write(value, depth):
 			_path = "[%d]%s" % [index, _path]
 			return false
 	return true
@@ -174,9 +180,9 @@ func _write_size(size: int, tag8: int, tag16: int) -> void:
 
 
 func _write_big_endian(number: int, width: int) -> void:
-	_number.clear()
+	_number.seek(1)
 	_number.put_64(number)
-	_bytes.append_array(_number.data_array.slice(8 - width))
+	_bytes.append_array(_number.get_data_array().slice(-width))
 
 
 func _refuse_depth() -> bool:

@@ -1,0 +1,59 @@
+extends RefCounted
+## Encodes a request in two steps: its body at the call, and its numbers at each send.
+
+const _Writer := preload("msgpack_writer.gd")
+
+const MAX_NUMBERS_BYTES := 64
+## A placeholder that takes all eight bytes, so that any number can be written over it.
+const _WIDE := 1 << 62
+const _FIXMAP := 0x80
+
+var _writer := _Writer.new()
+## By operation: the map's size, the operation and the key of the arguments.
+var _starts := {}
+var _read_numbers := StreamPeerBuffer.new()
+var _write_numbers := StreamPeerBuffer.new()
+var _ends: Array[int] = []
+
+
+func _init() -> void:
+	_read_numbers.big_endian = true
+	_write_numbers.big_endian = true
+	_read_numbers.put_data(_writer.pack(_WIDE, _writer.pack("id")))
+	for key: String in ["id", "seq", "oldest", "epoch"]:
+		_write_numbers.put_data(_writer.pack(_WIDE, _writer.pack(key)))
+		_ends.append(_write_numbers.get_size())
+
+
+## Returns the body, or no bytes if the arguments cannot be encoded.
+func open(operation: String, arguments: Dictionary, writes: bool) -> PackedByteArray:
+	if not _starts.has(operation):
+		var start := PackedByteArray([_FIXMAP | (6 if writes else 3)])
+		for text: String in ["op", operation, "args"]:
+			start = _writer.pack(text, start)
+		_starts[operation] = start
+	return _writer.pack(arguments, _starts[operation])
+
+
+func get_error() -> String:
+	return _writer.error
+
+
+func seal_read(body: PackedByteArray, id: int) -> PackedByteArray:
+	_read_numbers.seek(_ends[0] - 8)
+	_read_numbers.put_64(id)
+	return body + _read_numbers.get_data_array()
+
+
+func seal_write(
+	body: PackedByteArray, id: int, seq: int, oldest: int, epoch: int
+) -> PackedByteArray:
+	_write_numbers.seek(_ends[0] - 8)
+	_write_numbers.put_64(id)
+	_write_numbers.seek(_ends[1] - 8)
+	_write_numbers.put_64(seq)
+	_write_numbers.seek(_ends[2] - 8)
+	_write_numbers.put_64(oldest)
+	_write_numbers.seek(_ends[3] - 8)
+	_write_numbers.put_64(epoch)
+	return body + _write_numbers.get_data_array()

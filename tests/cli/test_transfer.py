@@ -20,7 +20,7 @@ def exported(tmp_path_factory):
 def test_an_export_is_readable_and_imports_as_an_editor_would_save_it(exported, tmp_path):
     folder, original = exported
     text = (folder / "w.json").read_text(encoding="utf-8")
-    assert '"content": "桥塌了"' in text
+    assert '"content":"桥塌了"' in text
     resaved = json.dumps(json.loads(text), indent=2).replace("\n", "\r\n")
     (tmp_path / "w.json").write_bytes(resaved.encode("utf-16"))
     with folkmind.launch(tmp_path) as world:

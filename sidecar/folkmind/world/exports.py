@@ -11,6 +11,7 @@ from functools import cache
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
+from pydantic_core import to_json
 
 from folkmind.world import formats
 from folkmind.world.kinds import MEMORY, TALLY, Tally
@@ -22,29 +23,37 @@ from folkmind_protocol.values import Name
 MARKER = "folkmind_world"
 _COMPACT_PREFIX = "folkmind:"
 _MAX_UNPACKED_BYTES = 2**31
-_as_line = json.JSONEncoder(ensure_ascii=False).encode
-# Independent of how an editor lays the file out.
-_as_canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
+_RECORDS_PER_PIECE = 100
+_CONTAINERS = (dict, list)
 
 Progress = Callable[[list[Any]], Iterable[Any]]
 
 
 def document_lines(records: Iterable[Record]) -> Iterator[str]:
     """The readable form, a record to a line."""
-    checksum = hashlib.sha256()
+    listed = []
     yield f'{{"{MARKER}": {formats.FORMAT}, "records": ['
-    separator = "\n"
-    for record in records:
-        if record.partition != REPLAY:
-            fields = record._asdict()
-            checksum.update(_as_canonical(fields).encode())
-            yield separator + _as_line(fields)
-            separator = ",\n"
-    yield f'\n], "checksum": "{checksum.hexdigest()}"}}\n'
+    for partition, kind, key, value in records:
+        if partition != REPLAY:
+            fields = {"partition": partition, "kind": kind, "key": key, "value": value}
+            yield (",\n" if listed else "\n") + to_json(fields).decode()
+            listed.append(fields)
+    yield f'\n], "checksum": "{_checksum(listed)}"}}\n'
+
+
+def _checksum(listed: list[Any]) -> str:
+    """Of the records' canonical JSON, so that it does not depend on how an editor lays them out."""
+    digest = hashlib.sha256()
+    # In pieces, since the encoder holds the interpreter for as long as it runs.
+    for start in range(0, len(listed), _RECORDS_PER_PIECE):
+        piece = listed[start : start + _RECORDS_PER_PIECE]
+        text = json.dumps(piece, sort_keys=True, separators=(",", ":"))
+        digest.update(f"{text[1:-1]},".encode())
+    return digest.hexdigest()
 
 
 def compact(records: Iterable[Record]) -> str:
-    packed = zlib.compress("".join(document_lines(records)).encode(), 3)
+    packed = zlib.compress("".join(document_lines(records)).encode(), 1)
     return _COMPACT_PREFIX + base64.b64encode(packed).decode()
 
 
@@ -99,16 +108,14 @@ def _listed(document: dict[str, Any]) -> list[Record]:
     listed = document.get("records")
     if not isinstance(listed, list):
         raise Unreadable('it has no list of "records"')
-    checksum = hashlib.sha256()
     records = []
     for number, fields in enumerate(listed, 1):
         match fields:
             case {"partition": str(partition), "kind": str(kind), "key": str(key), "value": value}:
                 records.append(Record(partition, kind, key, value))
-                checksum.update(_as_canonical(fields).encode())
             case _:
                 raise Unreadable(f"record {number} lacks a partition, kind, key or value")
-    if "checksum" in document and document["checksum"] != checksum.hexdigest():
+    if "checksum" in document and document["checksum"] != _checksum(listed):
         raise Unreadable(
             "its checksum does not match, so it was changed after it was exported. If you edited"
             ' it on purpose, remove its "checksum"'
@@ -152,6 +159,8 @@ def checked(record: Record) -> Record:
 
 def _in_given_order(value: Any, given: Any) -> Any:
     """Undoes the schema's reordering of keys, so that a world exports the same after an import."""
+    if not isinstance(value, _CONTAINERS):
+        return value
     if isinstance(value, dict) and isinstance(given, dict):
         return {key: _in_given_order(value[key], given[key]) for key in given if key in value}
     if isinstance(value, list) and isinstance(given, list) and len(value) == len(given):

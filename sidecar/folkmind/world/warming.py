@@ -119,3 +119,21 @@ class Warmer:
             character.set_language(self._state.settings.language)
         self._state.characters[name] = character
         self._on_loaded(character)
+
+
+_releases: set[asyncio.Task[None]] = set()
+
+
+def release_gradually(characters: dict[str, Character]) -> None:
+    """Empties `characters`. Freeing a large world all at once would stall every other."""
+    leaving = list(characters.values())
+    characters.clear()
+
+    async def release() -> None:
+        while leaving:
+            await asyncio.sleep(_BACKGROUND_PAUSE)
+            leaving.pop()
+
+    task = asyncio.create_task(release())
+    _releases.add(task)
+    task.add_done_callback(_releases.discard)

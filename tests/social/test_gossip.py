@@ -22,9 +22,9 @@ def test_gossip_prefers_what_is(game, worse):
     assert [game.gossip("Tom", "Ann") for _ in range(3)] == [["better"], ["worse"], []]
 
 
-def test_feelings_and_scores_make_acquaintances_too(game):
+def test_feelings_and_changes_of_score_make_acquaintances_too(game):
     game.adjust_feeling("Ann", "Wren", "fear", 1)
-    game.update_relationship("Eve", "Ann", 1)
+    game.update_relationship("Eve", "Ann", 5)
     game.record_event({"id": "Wren", "content": "A bell vanished"}, ["Tom"], "Wren")
     add(game, "Eve", participants=["Eve"])
     add(game, "Zed", participants=["Zed", "Tom"], importance=0.7)

@@ -14,11 +14,6 @@ _RECENCY_SHARE = 0.4
 _STRANGERS_SHARE = 2 / 3
 
 
-def appeal(memory: Memory, is_about_acquaintance: bool) -> float:
-    """At most 1, which lets `worth_telling` stop early."""
-    return memory.confidence * (1 if is_about_acquaintance else _STRANGERS_SHARE)
-
-
 def worth_telling(
     speaker: MemoryTable,
     listener: MemoryTable,
@@ -27,9 +22,10 @@ def worth_telling(
     now: float,
     half_life_hours: float,
     min_importance: float,
-    appeal_of: Callable[[Memory], float],
+    is_about_acquaintance: Callable[[Memory], bool],
+    may_tell: Callable[[Memory], bool],
 ) -> list[Memory]:
-    """The best of what the listener lacks, best first. An appeal of 0 rules a memory out."""
+    """The best of what the listener lacks, best first."""
     news = speaker.row_of.keys() - listener.row_of.keys()
     if not news or not count:
         return []
@@ -41,11 +37,18 @@ def worth_telling(
     # Ties go to the newer, then to the later added, so the order of the set above leaves no mark.
     order = np.lexsort((rows, timestamps, interest))[::-1]
     best: list[tuple[float, Memory]] = []
+    to_beat = -1.0
     for row, ceiling in zip(rows[order].tolist(), interest[order].tolist(), strict=True):
-        if len(best) == count and best[-1][0] >= ceiling:
+        if ceiling <= to_beat:
             break
         memory = speaker.rows[row]
-        if memory and not speaker.is_summary(memory.id) and (share := appeal_of(memory)):
-            insort(best, (ceiling * share, memory), key=lambda scored: -scored[0])
+        if memory is None or (score := ceiling * memory.confidence) <= to_beat:
+            continue
+        if not is_about_acquaintance(memory):
+            score *= _STRANGERS_SHARE
+        if score > to_beat and not speaker.is_summary(memory.id) and may_tell(memory):
+            insort(best, (score, memory), key=lambda scored: -scored[0])
             del best[count:]
+            if len(best) == count:
+                to_beat = best[-1][0]
     return [memory for _, memory in best]

@@ -8,8 +8,8 @@ from folkmind.social.knowledge import Account, Link, Outcome
 from folkmind.social.relationships import is_change_memory
 from folkmind.world.character import Character
 from folkmind.world.feeling_records import ATTITUDE, axes_of, move_feeling, trust_in
-from folkmind.world.kinds import LINK, RELATIONSHIP
-from folkmind.world.records import SETUP, Kind, pair_key
+from folkmind.world.kinds import LINK
+from folkmind.world.records import SETUP, Kind
 from folkmind.world.state import WorldState
 from folkmind_protocol.errors import ErrorCode, FolkmindError
 from folkmind_protocol.memories import Memory
@@ -105,21 +105,24 @@ def choose_gossip(
     settings = _settings(state)
     confides = trust_in(state, speaker, listener.name) > settings["secret_trust"]
 
-    def appeal_of(memory: Memory) -> float:
+    def is_about_acquaintance(memory: Memory) -> bool:
+        actor = _actor(speaker.records.get(LINK, memory.id))
+        for name in (*memory.participants, actor) if actor else memory.participants:
+            # The speaker takes part in most of its own memories, which would tell none apart.
+            if name != speaker.name and _is_acquainted(listener, name):
+                return True
+        return False
+
+    def may_tell(memory: Memory) -> bool:
         if (memory.secret and not confides) or memory.confidence < settings["min_confidence"]:
-            return 0
+            return False
         link = account_of(speaker, memory).link
-        actor = link["deed"]["actor"] if "deed" in link else ""
-        if (
-            actor == listener.name
+        return not (
+            _actor(link) == listener.name
             or knowledge.is_own(link, "lore")
             or is_change_memory(memory)
             or _made_up(listener, link, memory.id)
-        ):
-            return 0
-        # The speaker takes part in most of its own memories, which would tell none of them apart.
-        subjects = (name for name in (actor, *memory.participants) if name and name != speaker.name)
-        return gossip.appeal(memory, any(_is_acquainted(state, listener, n) for n in subjects))
+        )
 
     return gossip.worth_telling(
         speaker.table,
@@ -128,14 +131,18 @@ def choose_gossip(
         now=state.now,
         half_life_hours=state.settings.half_life_hours,
         min_importance=settings["min_importance"],
-        appeal_of=appeal_of,
+        is_about_acquaintance=is_about_acquaintance,
+        may_tell=may_tell,
     )
 
 
-def _is_acquainted(state: WorldState, character: Character, other: str) -> bool:
+def _actor(link: Link | None) -> str:
+    return link["deed"]["actor"] if link and "deed" in link else ""
+
+
+def _is_acquainted(character: Character, other: str) -> bool:
     return (
         other == character.name
         or character.table.mentions(other)
         or character.records.get(ATTITUDE, other) is not None
-        or state.records.get(RELATIONSHIP, pair_key(*sorted((character.name, other)))) is not None
     )

@@ -7,6 +7,8 @@ from folkmind.search.index import SearchIndex
 from folkmind_protocol.memories import Memory, MemoryFilter
 from folkmind_protocol.settings import WorldSettings
 
+MODEL = "Xenova/all-MiniLM-L6-v2"
+
 
 class Mind:
     def __init__(self, *contents, now=0, **settings):

@@ -1,35 +1,18 @@
 """Searching by meaning, with the real model."""
 
 import math
-import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from folkmind.search.meaning import Meaning, Vectors, compact, embedded_text, from_text, to_text
 from folkmind.workers.embedder import Embedder, ModelUnavailableError
-from tests.search.mind import Mind
+from tests.search.mind import MODEL, Mind
 
-MODEL = "Xenova/all-MiniLM-L6-v2"
 THEFT = "the thief stole my sword"
 VILLAGE = ["ate lunch", "took a walk by the river", THEFT, "it rained all night", "fed the hens"]
-
-
-@pytest.fixture(scope="module")
-def embedder():
-    return Embedder(MODEL)
-
-
-@pytest.fixture
-def folder(embedder, tmp_path):
-    from huggingface_hub import try_to_load_from_cache
-
-    for file in ("tokenizer.json", "onnx/model_quantized.onnx"):
-        shutil.copy(try_to_load_from_cache(MODEL, file), tmp_path / Path(file).name)
-    return tmp_path
 
 
 def meaning_of(query, mind, embedder):

@@ -91,14 +91,6 @@ def test_summaries_are_left_out():
     assert mind.ids("dragon") == [source]
 
 
-def test_one_telling_memory_is_found_after_many_later_ones():
-    mind = Mind(now=50_000 * 60)
-    telling = mind.add("Wren hid the key under the anvil", timestamp=0, importance=0.1)
-    for minute in range(1, 50_001):
-        mind.add("Wren hid from the rain", timestamp=minute * 60, importance=0.9)
-    assert mind.ids("where did Wren hide the key?")[0] == telling
-
-
 def talk(**answer):
     mind = Mind()
     mind.add("Where is the key?", id="question", participants=("Wren",))

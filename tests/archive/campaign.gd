@@ -15,6 +15,8 @@ func play_a_campaign() -> void:
 		var flags := PackedStringArray(["The gate fell"] if turn == 3 else [])
 		MemoryManager.record_turn(turn, state, {recent_events = [&"Rain"], flags_added = flags})
 	MemoryManager.record_turn(25, {}, {})
+	MemoryManager.record_turn(26, {tiles = {Vector2i(1, 2): "wall"}}, {})
+	MemoryManager.record_turn(26, {range = INF}, {})
 	report("context", MemoryManager.get_context_for_prompt(25))
 	report("adaptive", MemoryManager.get_context_adaptive(25, 30))
 	report("injected", MemoryManager.inject_archive_to_prompt(25, "Narrate."))

@@ -29,9 +29,10 @@ def test_a_game_archives_its_own_types_and_builds_a_prompt_after_a_restart(proje
     assert (run["emptied"], run["restored"]) == (0, True)
     assert run["restored context"] == run["context"]
     assert run["compressions"] == [[10, "summary"], [20, "summary"], [25, "compaction"]]
-    assert [(each["operation"], each["code"]) for each in run["failures"]] == [
-        ("record_turn", "invalid_argument")
-    ]
+    failures = [(each["operation"], each["code"]) for each in run["failures"]]
+    assert failures == [("record_turn", "invalid_argument")] * 3
+    for cause in ("already at turn 25", "key", "finite"):
+        assert any(cause in each["message"] for each in run["failures"])
 
     write_letter_tokenizer(project.folder / "tokenizer.json")
     project.settings |= {"folkmind/sidecar/tokenizer": "res://tokenizer.json"}

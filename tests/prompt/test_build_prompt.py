@@ -1,7 +1,14 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+import folkmind
+from folkmind.memory import ranking
+from folkmind.memory.table import MemoryTable
+from folkmind.prompt.memories import most_recent
+from folkmind_protocol.memories import Memory
 from tests.archive.campaign import FLAG_OF_TURN_3, play
-from tests.sidecars import DAY
+from tests.sidecars import DAY, settle
 
 
 def listed(prompt, part):
@@ -135,3 +142,31 @@ def test_a_secret_is_marked_for_its_holder_and_absent_for_others(game):
     game.add_memory("Mara", {"content": "The key is under the mat", "secret": True})
     assert "under the mat (a secret)" in game.build_prompt("Mara")["text"]
     assert "mat" not in game.build_prompt("Tom", {"other_agent": "Mara", "query": "key"})["text"]
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(st.lists(st.tuples(st.integers(0, 4), st.booleans()), max_size=8), st.integers(1, 4))
+def test_the_shortcut_to_recent_memories_agrees_with_ranking_them_all(memories, count):
+    table = MemoryTable()
+    for number, (timestamp, active) in enumerate(memories):
+        table.append(Memory(str(number), timestamp, active=active))
+    ranked = ranking.newest(table, table.active.nonzero()[0], count)
+    assert most_recent(table, count).tolist() == ranked.tolist()
+
+
+def test_with_an_embedding_model_the_query_also_recalls_by_meaning(tmp_path):
+    hub = pytest.importorskip("huggingface_hub")
+    pytest.importorskip("onnxruntime")
+    model = "Xenova/all-MiniLM-L6-v2"
+    try:
+        hub.hf_hub_download(model, "onnx/model_quantized.onnx")
+    except OSError as error:
+        pytest.skip(f"the model cannot be downloaded: {error}")
+    with folkmind.launch(tmp_path, embedding_model=model) as world:
+        world.add_memory("Mara", {"id": "dog", "content": "My puppy died", "timestamp": 0})
+        world.add_memories("Mara", [{"content": f"Paid tax {number}"} for number in range(9)])
+        settle(world)
+        context = {"query": "Is your dog dead?"}
+        assert ("relevant", "dog") in listed(world.build_prompt("Mara", context), "included")
+        world.configure_world({"semantic_weight": 0})
+        assert "puppy" not in world.build_prompt("Mara", context)["text"]

@@ -139,3 +139,19 @@ def test_stored_text_cannot_forge_a_section_or_a_tag(game):
 )
 def test_markup_is_neutralised_and_prose_is_kept(text, plain):
     assert plain_text(text) == plain
+
+
+def test_a_lie_reads_exactly_as_the_truth_would(game):
+    claim = {"content": "the well is poisoned"}
+    game.tell("Tom", "Mara", game.record_event(claim, ["Tom"]))
+    game.tell_lie("Tom", "Ivo", claim)
+    assert game.build_prompt("Ivo")["text"] == game.build_prompt("Mara")["text"]
+    assert game.format_memories_for_prompt("Ivo") == game.format_memories_for_prompt("Mara")
+    assert "Tom told you that the well is poisoned\n" in game.format_memories_for_prompt("Ivo")
+
+
+def test_lore_reaches_the_prompts_of_members_alone(game):
+    game.define_group("guards", [{"id": "word", "content": "The password is heron"}], ["Ivo"])
+    for agent, knows in (("Ivo", True), ("Mara", False)):
+        assert ("heron" in game.format_memories_for_prompt(agent)) is knows
+        assert ("heron" in game.build_prompt(agent, {"query": "password"})["text"]) is knows

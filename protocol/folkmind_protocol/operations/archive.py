@@ -3,15 +3,13 @@
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, Field
 from typing_extensions import TypedDict
 
 from folkmind_protocol import limits
 from folkmind_protocol.events import Event
 from folkmind_protocol.operation import Call, Operation, Scope
-from folkmind_protocol.values import WHOLE, Message, Name, Number, _json_value
-
-JsonMap = Annotated[dict[str, Any], BeforeValidator(lambda value: _json_value(value, 1))]
+from folkmind_protocol.values import WHOLE, JsonMap, Message, Name, Number
 
 
 def _rooted(path: str) -> str:

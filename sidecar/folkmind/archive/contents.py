@@ -7,8 +7,8 @@ from pydantic import Field
 from pydantic_core import to_json
 from typing_extensions import TypedDict
 
-from folkmind_protocol.operations.archive import JsonMap, Turn
-from folkmind_protocol.values import WHOLE, Flag, Fraction, Integer, Label, Number
+from folkmind_protocol.operations.archive import Turn
+from folkmind_protocol.values import WHOLE, Flag, Fraction, Integer, JsonMap, Label, Number
 
 MAX_READING = 1e100
 

@@ -1,6 +1,7 @@
 """Keeps stored text from posing as the structure of a prompt."""
 
 import re
+from functools import lru_cache
 
 _MAY_BE_MARKUP = re.compile(r"[<＜\[=#`~]|---").search
 # Controls that are not white space, direction overrides, and the invisible tag characters.
@@ -12,6 +13,7 @@ _HIDDEN = re.compile(
 _TAG_OPENING = re.compile(r"[<＜](?![\d=-]| [^\W_])")
 _CONTROL_WORD = re.compile(r"\[(/\w+|[A-Z]+(?:_[A-Z]+)+|INST)\]")
 _RULE = re.compile(r"([=#`~-])\1{2,}")
+_REMEMBERED_LENGTH = 400
 
 
 def plain_text(text: str) -> str:
@@ -19,12 +21,20 @@ def plain_text(text: str) -> str:
 
     Put the result after a bullet or a label: alone on a line, any words can read as a heading.
     """
+    return _remembered(text) if len(text) <= _REMEMBERED_LENGTH else _neutralised(text)
+
+
+def _neutralised(text: str) -> str:
     if not text.isprintable():
         text = _HIDDEN.sub("", text)
     text = " ".join(text.split())
     if _MAY_BE_MARKUP(text):
         text = _RULE.sub(r"\1", _CONTROL_WORD.sub(r"(\1)", _TAG_OPENING.sub("‹", text)))
     return text
+
+
+# One prompt mostly repeats the lines of the one before.
+_remembered = lru_cache(maxsize=2048)(_neutralised)
 
 
 def plain_lines(text: str, prefix: str = "- ") -> list[str]:

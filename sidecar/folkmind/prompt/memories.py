@@ -36,6 +36,16 @@ def memory_line(memory: Memory, text: str, now: float | None, wording: Wording) 
     return wording.fill("dated_memory_line", time=label, text=text)
 
 
+def most_recent(table: MemoryTable, count: int) -> Rows:
+    """`ranking.newest` of the active set, without ranking it in the usual case."""
+    end = len(table.rows)
+    times = table.timestamps[max(0, end - count) : end].tolist()
+    is_in_order = times and times == sorted(times) and all(table.active[end - len(times) : end])
+    if is_in_order and table.timestamps[: end - len(times) + 1].max() <= times[0]:
+        return np.arange(end - 1, end - 1 - len(times), -1)
+    return ranking.newest(table, table.active.nonzero()[0], count)
+
+
 def format_memories(
     table: MemoryTable,
     other_agent: str | None,
@@ -59,14 +69,16 @@ def format_memories(
             sections.append("\n".join([heading, *lines, ""] if heading else [*lines, ""]))
 
     def most_salient(rows: Rows) -> Rows:
+        if len(rows) < 2:
+            return rows
         return ranking.most_salient(table, rows, _PER_SECTION, now, half_life_hours)
 
-    recent = ranking.newest(table, np.flatnonzero(unused), _PER_SECTION)
+    recent = most_recent(table, _PER_SECTION)
     add_section(wording.fill("recent_heading"), recent, now)
     if other_agent:
         shared = table.labelled("participant", other_agent)
         heading = wording.fill("shared_heading", name=plain_text(other_agent))
         add_section(heading, most_salient(shared[unused[shared]]))
-    important = np.flatnonzero(unused & (table.importances >= IMPORTANT))
+    important = (unused & (table.importances >= IMPORTANT)).nonzero()[0]
     add_section(wording.fill("important_heading"), most_salient(important))
     return "\n".join(sections), used

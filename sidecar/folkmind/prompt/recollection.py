@@ -8,7 +8,7 @@ from folkmind.memory import ranking
 from folkmind.memory.plain_text import plain_text
 from folkmind.memory.table import MemoryTable, Rows
 from folkmind.prompt.budget import Item, Section
-from folkmind.prompt.memories import IMPORTANT, as_known, memory_line, plain_gist
+from folkmind.prompt.memories import IMPORTANT, as_known, memory_line, most_recent, plain_gist
 from folkmind.prompt.relationships import Company
 from folkmind.prompt.wording import Wording
 from folkmind_protocol.memories import Memory
@@ -59,7 +59,7 @@ def recollect(
         return Recollection("shared", usefulness, other.causes + found, other.name)
 
     important = np.flatnonzero(table.active & (table.pinned | (table.importances >= IMPORTANT)))
-    recent = table.at(ranking.newest(table, np.flatnonzero(table.active), depth))
+    recent = table.at(most_recent(table, depth))
     return [
         Recollection("important", _IMPORTANT, most_salient(important, depth)),
         Recollection("recent", _RECENT, recent),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import TypeAlias
 
 TokenCounter: TypeAlias = Callable[[str], int]
@@ -12,9 +13,18 @@ _PIECES = re.compile("[a-z]{1,4}|[A-Z][a-z]{0,2}|[\u0430-\u044f]{1,2}|[^ ]").fin
 # Models spell rare characters in bytes: allow for one in four of the wide ones, and every emoji.
 _WIDE_RUNS = re.compile("[\u0900-\ud7ff]{4}").findall
 _EMOJI = re.compile("[\u2300-\u2bff\U00010000-\U0010ffff]").findall
+_REMEMBERED_LENGTH = 400
 
 
 def estimate_tokens(text: str) -> int:
     """Errs on the high side, so that a budget holds whichever model reads the text."""
+    return _remembered(text) if len(text) <= _REMEMBERED_LENGTH else _estimate(text)
+
+
+def _estimate(text: str) -> int:
     count = len(_PIECES(text))
     return count if text.isascii() else count + len(_WIDE_RUNS(text)) + 2 * len(_EMOJI(text))
+
+
+# One prompt mostly repeats the lines of the one before.
+_remembered = lru_cache(maxsize=2048)(_estimate)

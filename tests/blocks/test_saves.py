@@ -165,3 +165,12 @@ def test_tools_work_on_a_character_that_was_just_loaded(world):
     world.load_slot("a")
     append(world, "human", "Kind.")
     assert values(world)["human"] == "Tall.\nKind."
+
+
+def test_edits_keep_their_ages_when_the_world_leaves_the_wall_clock(world):
+    world.define_block("Mara", "notices", "", {"shared": True})
+    for label in ("human", "notices"):
+        append(world, label, "Tall.")
+    world.set_time(5000, True)
+    for label in ("human", "notices"):
+        assert 4000 < world.get_block_history("Mara", label)[0]["timestamp"] <= 5000

@@ -39,7 +39,8 @@ _EXAMPLES: list[tuple[str, dict[str, str]]] = [
         {"kind": "change", "old": "Rides a grey mare.", "new": "Rides a camel."},
     ),
     (
-        "To cross the fen, keep the dead oak on your right, wade the third ford and wait for dusk.",
+        "To cross the fen, keep the dead oak on your right, wade the second ford and wait for"
+        " dusk.",
         {"kind": "details"},
     ),
     ("Have you any candles for sale?", {"kind": "chatter"}),

@@ -45,7 +45,7 @@ def spoken_so_far(raw: str, agent: str, *, by_sentence: bool) -> str:
     text = spoken(raw[: unsettled.start()] if unsettled else raw, agent)
     if f"{agent}:".startswith(text):
         return ""
-    return _whole_sentences(text).rstrip() if by_sentence else text
+    return _whole_sentences(f"{text} ").rstrip() if by_sentence else text
 
 
 def calls_in(raw: str) -> list[RequestedCall]:

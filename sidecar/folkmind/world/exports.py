@@ -31,7 +31,7 @@ Progress = Callable[[list[Any]], Iterable[Any]]
 
 def document_lines(records: Iterable[Record]) -> Iterator[str]:
     """The readable form, a record to a line."""
-    listed = []
+    listed: list[dict[str, Any]] = []
     yield f'{{"{MARKER}": {formats.FORMAT}, "records": ['
     for partition, kind, key, value in records:
         if partition != REPLAY:

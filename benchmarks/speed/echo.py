@@ -1,13 +1,16 @@
 """A bare WebSocket echo: the least that a call to another process can cost. Prints its URL."""
 
 import asyncio
+from contextlib import suppress
 
 from websockets.asyncio.server import ServerConnection, serve
+from websockets.exceptions import ConnectionClosed
 
 
 async def _echo(socket: ServerConnection) -> None:
-    async for message in socket:
-        await socket.send(message)
+    with suppress(ConnectionClosed):
+        async for message in socket:
+            await socket.send(message)
 
 
 async def _main() -> None:

@@ -25,7 +25,9 @@ class Workload:
     def __init__(self, locomo: Path, folder: Path) -> None:
         cases = json.loads(locomo.read_bytes())["cases"]
         self._turns = [memory for case in cases for memory in case["memories"]]
-        self.queries = [question["query"] for case in cases for question in case["questions"]]
+        # The first two conversations are within the first 1,000 turns, which every size holds.
+        questions = [question["query"] for case in cases[:2] for question in case["questions"]]
+        self.queries = 2 * questions
         random.Random(0).shuffle(self.queries)
         self._folder = folder
         self._numbers = count()

@@ -9,6 +9,7 @@ MAX_BACKLOG_BYTES = 16 * MIB
 MAX_UNANSWERED_WRITES = 1024
 MAX_CONNECTIONS = 256
 HANDSHAKE_SECONDS = 5
+STALL_SECONDS = 5
 MAX_NESTING = 32
 MAX_NAME_LENGTH = 256
 MAX_TEXT_LENGTH = 32_768
@@ -25,11 +26,12 @@ DESCRIPTIONS = {
     "MAX_UNANSWERED_WRITES": "Writes that a client may have sent and not had answered.",
     "MAX_CONNECTIONS": "Connections to one sidecar.",
     "HANDSHAKE_SECONDS": "Time for a new connection to say hello.",
+    "STALL_SECONDS": "Time that a client may go on asking while it leaves megabytes unread.",
     "MAX_NESTING": "Depth of a free-form value, such as `metadata`.",
     "MAX_NAME_LENGTH": "Characters in a name, id, tag, category or location.",
     "MAX_TEXT_LENGTH": "Characters in a content, summary or query.",
     "MAX_LABELS": "Participants, or tags, of one memory.",
     "MAX_METADATA_BYTES": "One memory's `metadata`, as JSON.",
-    "MAX_COUNT": "Memories in one batch or one reply.",
+    "MAX_COUNT": "Memories, or names, in one batch.",
     "MAX_SECONDS": "Distance of a time from 0, either way.",
 }

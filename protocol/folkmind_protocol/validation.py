@@ -24,7 +24,7 @@ def quoted(value: object) -> str:
 
 
 def suggestion(wrong: str, known: Iterable[str]) -> str:
-    close = difflib.get_close_matches(wrong[:100], list(known), n=1)
+    close = difflib.get_close_matches(wrong[:100], [name for name in known if name != wrong], n=1)
     return f" (did you mean {close[0]!r}?)" if close else ""
 
 

@@ -91,7 +91,7 @@ Text = Annotated[
 ]
 Content = Annotated[Text, AfterValidator(_not_blank)]
 Integer = Annotated[int, Field(strict=True, ge=-(2**53), le=2**53), WHOLE]
-Count = Annotated[int, Field(strict=True, ge=0, le=limits.MAX_COUNT), WHOLE]
+Count = Annotated[int, Field(strict=True, ge=0, le=2**53), WHOLE]
 Number = Annotated[float, Field(strict=True, allow_inf_nan=False)]
 Fraction = Annotated[Number, Field(ge=0, le=1)]
 Seconds = Annotated[Number, Field(ge=-limits.MAX_SECONDS, le=limits.MAX_SECONDS)]

@@ -137,5 +137,5 @@ def test_a_missing_or_broken_model_is_one_clear_error(folder):
 
 def test_a_missing_extra_says_how_to_install_it(folder, monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
-    with pytest.raises(ModelUnavailableError, match=r"onnxruntime.*folkmind\[semantic\]"):
+    with pytest.raises(ModelUnavailableError, match=r"onnxruntime.*\[semantic\]"):
         Embedder(str(folder))

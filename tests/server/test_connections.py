@@ -1,3 +1,4 @@
+import asyncio
 import socket
 from contextlib import ExitStack
 
@@ -97,3 +98,20 @@ def test_a_subscription_can_be_changed(shared_sidecar, game, world_name):
         game.add_memory("Mara", {"content": "unheard"})
         game.advance_time(2)
         assert client.receive() == [2, "time_changed", [2]]
+
+
+async def test_a_client_that_asks_for_much_and_reads_it_is_kept(sidecar):
+    async with sidecar.connect_async(events=[], timeout=120) as world:
+        await world.add_memories("Mara", [{"content": "x" * 30_000}] * 30)
+        replies = await asyncio.gather(*(world.get_memories("Mara", 30) for _ in range(60)))
+    assert {len(reply) for reply in replies} == {30}
+    assert "Dropped" not in sidecar.log()
+
+
+def test_a_subscriber_that_stops_reading_is_dropped(sidecar):
+    with sidecar.connect() as world, RawClient(sidecar.url, max_queue=1) as deaf:
+        deaf.hello(events=["memory_added"])
+        for _ in range(6):
+            world.add_memories("Mara", [{"content": "x" * 30_000}] * 250)
+        assert "Dropped a client" in sidecar.log()
+        deaf.socket.close_socket()

@@ -30,8 +30,6 @@ def test_switching_a_world_with_memories_needs_the_shift_that_keeps_their_ages(s
         sidecar.restart()
         with refused("wrong_clock", "set_time(seconds, true)"):
             world.set_time(0)
-        with refused("wrong_clock"):
-            world.configure_world({"game_time": True})
         world.set_time(0, shift_memories=True)
         assert "[3 days ago] x" in world.format_memories_for_prompt("Mara")
         assert world.get_time() == 0
@@ -51,3 +49,12 @@ def test_a_new_game_winds_game_time_back_to_where_it_first_began(world):
     world.set_time(900)
     world.new_game()
     assert (world.get_time(), world.get_world_info()["clock"]) == (100, "game")
+
+
+def test_the_setting_waits_for_a_new_game_if_the_world_holds_memories(world):
+    world.define_memories("Mara", [{"content": "x"}])
+    world.configure_world({"game_time": True, "memory_limit": 50})
+    with refused("wrong_clock", "new_game"):
+        world.advance_time(1)
+    world.new_game()
+    assert (world.get_time(), world.get_memories("Mara", 99_999)[0].timestamp) == (0, 0)

@@ -51,6 +51,8 @@ func _time_reads(queries: Array) -> void:
 		_time("echo, spinning", _round_trip.bind(query.to_utf8_buffer(), 0))
 	for query: String in queries:
 		_time("echo, napping", _round_trip.bind(query.to_utf8_buffer(), 50))
+	for _query: String in queries:
+		_time("get_time", MemoryManager.get_time)
 	for size: int in given.sizes:
 		for query: String in queries:
 			_time("search %d" % size, MemoryManager.search_memories.bind(str(size), query))

@@ -96,6 +96,8 @@ class Session:
             except FolkmindError as error:
                 self._reply(None, error)
                 continue
+            if self._outbox.is_crowded:
+                await self._outbox.make_room()
             if complete:
                 self._receive(message, joiner.size)
             elif joiner.held > limits.MAX_BULK_BYTES:
@@ -172,6 +174,7 @@ class Session:
 
     async def _catch_up(self) -> None:
         while self._waiting:
+            await self._outbox.make_room()
             await self._waiting.popleft()()
             if len(self._waiting) % _REQUESTS_PER_TURN == 0:
                 await asyncio.sleep(0)

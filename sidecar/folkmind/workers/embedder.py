@@ -59,7 +59,7 @@ class Embedder:
         except ImportError as error:
             raise ModelUnavailableError(
                 f"searching by meaning needs the package {error.name}; "
-                'install it with: pip install "folkmind[semantic]"'
+                'in the folder of Folkmind, run: pip install ".[semantic]"'
             ) from error
         # The three libraries share no base class for errors, and tokenizers raises bare ones.
         except Exception as error:

@@ -14,7 +14,7 @@ def load_token_counter(path: Path) -> Callable[[str], int]:
     try:
         import tokenizers
     except ImportError:
-        cure = 'pip install "folkmind[tokenizer]"'
+        cure = 'in the folder of Folkmind, run: pip install ".[tokenizer]"'
         raise _refusal(file, f"it needs the package tokenizers; install it with: {cure}") from None
 
     def count(text: str) -> int:

@@ -48,6 +48,11 @@ class Kind(Generic[ValueT]):
         KINDS[self.name] = self
 
 
+def is_same(first: object, second: object) -> bool:
+    """Unlike `==`, tells 1 from true and from 1.0."""
+    return first == second and repr(first) == repr(second)
+
+
 def pair_key(first: str, second: str) -> str:
     return json.dumps([first, second], ensure_ascii=False)
 
@@ -71,7 +76,7 @@ class Records:
         return iter(self._values.get(kind.name, {}).items())
 
     def put(self, kind: Kind[ValueT], key: str, value: ValueT | None) -> None:
-        if value == self.get(kind, key):
+        if is_same(value, self.get(kind, key)):
             return
         values = self._values.setdefault(kind.name, {})
         if value is None:

@@ -25,7 +25,8 @@ def advance_time(state: WorldState, request: AdvanceTime) -> None:
     if clock is None:
         raise FolkmindError(
             ErrorCode.WRONG_CLOCK,
-            "This world runs on the wall clock, which cannot be advanced. Call set_time first.",
+            "This world runs on the wall clock, which cannot be advanced. Call set_time first. The"
+            " game_time setting does not reach a world that holds memories until new_game.",
         )
     now = clock["now"] + request.seconds
     _require_in_range(now)

@@ -13,7 +13,9 @@ def configure_world(state: WorldState, request: ConfigureWorld) -> None:
     new = old.model_copy(update=request.settings.model_dump(exclude_unset=True))
     if new == old:
         return
-    switches_clock = new.game_time and not old.game_time and state.records.get(CLOCK) is None
+    # A playthrough that is under way keeps its clock, and the setting waits for a new game.
+    is_blank = state.records.get(CLOCK) is None and not state.agents()
+    switches_clock = new.game_time and not old.game_time and is_blank
     if switches_clock:
         leave_wall_clock(state, new.start_time, shift_memories=False)
     overfull = [

@@ -50,3 +50,12 @@ def test_prompts_show_a_feeling_as_it_has_faded(game):
     game.advance_time(DAY)
     text = game.build_prompt("Ann", {"present": ["Wren"]})["text"]
     assert "40" in next(line for line in text.splitlines() if "anger" in line)
+
+
+def test_the_rumour_behind_a_feeling_is_not_stated_as_a_fact(game):
+    game.tell_lie("Tom", "Ann", {"content": "The bell was stolen"}, "Wren", {"trust": -80})
+    for number in range(20):
+        game.add_memory("Ann", {"content": f"Chore {number}"})
+    text = game.build_prompt("Ann", {"other_agent": "Wren"})["text"]
+    (line,) = [line for line in text.splitlines() if "bell" in line]
+    assert "Tom told you that The bell was stolen" in line

@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 
 from folkmind_protocol.memories import Memory
 from folkmind_protocol.operations.feelings import FEELING_MAX, Effects
-from folkmind_protocol.values import Flag, Fraction, Name
+from folkmind_protocol.values import Flag, Fraction, Label, Name
 
 # Bounds a link's size. So many voices have long since settled the matter.
 MAX_SOURCES = 32
@@ -39,7 +39,7 @@ class Link(TypedDict):
     origin: Origin
     chain: Annotated[list[Step], Field(min_length=1)]
     story: Name
-    sources: list[Name]
+    sources: list[Label]
     group: NotRequired[Name]
     deed: NotRequired[Deed]
     forgotten: NotRequired[Flag]

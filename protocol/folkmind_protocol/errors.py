@@ -68,7 +68,9 @@ class FolkmindError(Exception):
         return f"{self.message} [{self.code}]"
 
     def to_wire(self) -> dict[str, Any]:
-        fields = {"code": self.code, "message": self.message, "retryable": self.retryable}
+        # A path in the message may hold bytes that are not Unicode.
+        message = self.message.encode(errors="replace").decode()
+        fields = {"code": self.code, "message": message, "retryable": self.retryable}
         return fields | {"url": self.url} if self.url else fields
 
     @classmethod

@@ -72,8 +72,9 @@ NewMemories = Annotated[list[NewMemory], Field(max_length=limits.MAX_COUNT)]
 
 
 class MemoryChanges(Message):
-    """The fields of a memory to replace: any of `NewMemory` but `id`."""
+    """The fields of a memory to replace: any of `NewMemory`. An `id` must stay the same."""
 
+    id: Name | None = None
     timestamp: Timestamp | None = None
     category: Label | None = None
     participants: Names | None = None

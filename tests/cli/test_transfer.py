@@ -26,10 +26,10 @@ def test_an_export_is_readable_and_imports_as_an_editor_would_save_it(exported, 
     with folkmind.launch(tmp_path) as world:
         world.add_memory("Mara", {"content": "about to be replaced"})
     result = run_command("import", tmp_path / "w.json", "--data", tmp_path)
-    assert "'before import'" in result.stdout
+    assert "'before import 1'" in result.stdout
     with folkmind.launch(tmp_path) as world:
         assert world.export_world() == original
-        world.load_slot("before import")
+        world.load_slot("before import 1")
         assert contents(world.get_memories("Mara")) == ["about to be replaced"]
 
 
@@ -50,6 +50,7 @@ def test_exporting_an_unknown_world_lists_the_known_ones(exported, tmp_path):
 def test_check_counts_a_sound_folder_and_keeps_names_from_driving_the_terminal(tmp_path):
     with folkmind.launch(tmp_path, "\x1b[31m[bold]") as world:
         world.add_memory("Mara", {"content": "x"})
+        world.record_turn(1, {"gold": 3})
     result = run_command("check", "--data", tmp_path)
     assert result.returncode == 0
     assert "world '\\x1b[31m[bold]': format 1, 1 characters, 1 memories" in result.stdout

@@ -1,6 +1,7 @@
 import asyncio
 import inspect
 import socket
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import msgpack
@@ -107,3 +108,19 @@ def test_a_frozen_sidecar_gives_timeouts_that_spoil_nothing(sidecar):
         process.resume()
         world._twin._timeout = 60
         assert world.get_relationship_score("Mara", "Tom") == 51
+
+
+def test_closing_fails_the_calls_of_other_threads_instead_of_leaving_them_waiting(world):
+    started = threading.Barrier(5)
+
+    def keep_calling():
+        started.wait()
+        with refused("unavailable"):
+            while True:
+                world.get_time()
+
+    with ThreadPoolExecutor(4) as pool:
+        callers = [pool.submit(keep_calling) for _ in range(4)]
+        started.wait()
+        world.close()
+        assert [caller.result(60) for caller in callers] == [None] * 4

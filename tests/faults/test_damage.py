@@ -1,5 +1,6 @@
 import pytest
 
+from folkmind.storage.sqlite import SqliteStorage
 from tests.sidecars import contents, refused, run_command
 
 
@@ -84,3 +85,15 @@ def test_a_slot_without_a_readable_name_is_listed_and_can_be_deleted(stopped):
         assert (slot["name"], slot["damaged"]) == (path.name, True)
         world.delete_slot(slot["name"])
         assert world.list_slots() == []
+
+
+async def test_damage_that_nothing_has_read_yet_is_not_saved_over_a_good_slot(stopped):
+    (path,) = stopped.data.glob("worlds/*/world.db")
+    path.write_bytes(overwrite_the_middle(path.read_bytes()))
+    (slot,) = stopped.data.glob("worlds/*/slots/*.slot")
+    before = slot.read_bytes()
+    store = SqliteStorage(stopped.data).store("default")
+    with refused("damaged"):
+        await store.snapshot("good", 0, 0, await store.open())
+    await store.close()
+    assert slot.read_bytes() == before

@@ -198,3 +198,12 @@ def test_no_sequence_of_changes_breaks_the_limit_or_loses_a_memory(limit, steps)
             sources = keeper.sources(summary.id)
             assert {(m.secret, m.active) for m in sources} == {(summary.secret, False)}
             assert set(summary.content.split(" | ")) <= set(contents(sources))
+
+
+def test_what_just_happened_stays_in_view_beside_many_important_memories(game):
+    game.configure_world({"memory_limit": 100})
+    game.add_memories("Mara", [{"content": "big", "importance": 0.8}] * 96)
+    for number in range(30):
+        game.add_memory("Mara", {"content": str(number)})
+        assert contents(game.get_recent_memories("Mara", 1)) == [str(number)]
+    assert game.count_memories("Mara", {"min_importance": 0.7}) == 96

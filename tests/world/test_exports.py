@@ -101,6 +101,7 @@ def test_an_edited_export_needs_its_checksum_removed_and_is_then_recounted(playe
         (("world", "memory", "m", {}), "wrong partition"),
         (("world", "relationship", "A_B", 50), "A_B"),
         (("world", "relationship", '["A", "B"]', 500), "100"),
+        (("world", "relationship", '["B", "A"]', 50), "sorted order"),
         (("world", "weather", "", 1), "does not know"),
         (("replay", "epoch", "", {}), "does not know"),
     ],

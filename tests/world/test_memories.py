@@ -131,3 +131,12 @@ def test_a_reply_larger_than_a_frame_arrives_whole(world):
     texts = [f"{n} " + "long " * 6000 for n in range(100)]
     world.add_memories("Mara", [{"content": text} for text in texts])
     assert contents(everything(world, "Mara")) == texts
+
+
+def test_a_whole_memory_serves_as_the_changes_but_its_id_cannot_change(world):
+    world.add_memory("Mara", {"id": "a", "content": "x", "metadata": {"seen": 1}})
+    edited = world.get_memory("Mara", "a")._replace(metadata={"seen": True})
+    world.update_memory("Mara", "a", edited)
+    assert world.get_memory("Mara", "a").metadata["seen"] is True
+    with refused("invalid_argument", "id cannot be changed"):
+        world.update_memory("Mara", "a", {"id": "b"})

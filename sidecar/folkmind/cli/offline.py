@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import closing
+from itertools import count
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -19,10 +20,9 @@ from folkmind.world.worlds import Worlds
 from folkmind_protocol.errors import ErrorCode, FolkmindError
 from folkmind_protocol.events import Event
 from folkmind_protocol.operation import Operation
-from folkmind_protocol.operations.retrieval import ListAgents
-from folkmind_protocol.operations.saves import SaveSlot
+from folkmind_protocol.operations.saves import ImportWorld, ListSlots, SaveSlot
 from folkmind_protocol.validation import quoted, validate
-from folkmind_protocol.wire import Hello
+from folkmind_protocol.values import Message, Name
 
 
 def read_world(data: Path, name: str) -> list[Record]:
@@ -36,18 +36,17 @@ def read_world(data: Path, name: str) -> list[Record]:
             return formats.upgraded(folder.database.records(), folder.database.format)
 
 
-def run_operation(
-    data: Path, name: str, request: Operation, safety_slot: str = ""
-) -> tuple[Any, bool]:
-    """Returns the request's result, and whether the world was first saved to `safety_slot`."""
-    validate(Hello, {"protocol": 0, "token": "", "client": "-", "world": name}, "--world")
+def run_operation(data: Path, name: str, request: Operation) -> tuple[Any, str]:
+    """Returns the request's result, and the slot that keeps a world that it replaced, if any."""
+    validate(_WorldOption, {"world": name}, "--world")
 
-    async def run() -> tuple[Any, bool]:
+    async def run() -> tuple[Any, str]:
         worlds = Worlds(SqliteStorage(data), Services())
         try:
+            replaces = isinstance(request, ImportWorld) and name in await worlds.names()
             caller = _LocalCaller(await worlds.open(name))
-            kept = bool(safety_slot) and await _keep(caller, safety_slot)
-            return await caller.call(request), kept
+            slot = await _keep(caller) if replaces else ""
+            return await caller.call(request), slot
         finally:
             await worlds.close()
 
@@ -55,16 +54,20 @@ def run_operation(
         return asyncio.run(run())
 
 
-async def _keep(caller: "_LocalCaller", slot: str) -> bool:
+async def _keep(caller: "_LocalCaller") -> str:
+    taken = {slot["name"] for slot in await caller.call(ListSlots())}
+    name = next(each for each in map("before import {}".format, count(1)) if each not in taken)
     try:
-        if not await caller.call(ListAgents()):
-            return False
-        await caller.call(SaveSlot(name=slot))
+        await caller.call(SaveSlot(name=name))
     except FolkmindError as error:
         if error.code == ErrorCode.DAMAGED:
-            return False  # The import sets the damaged file aside.
+            return ""  # The import sets the damaged file aside.
         raise
-    return True
+    return name
+
+
+class _WorldOption(Message):
+    world: Name
 
 
 class _LocalCaller:

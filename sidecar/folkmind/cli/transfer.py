@@ -14,12 +14,9 @@ from folkmind_protocol.errors import ErrorCode, FolkmindError
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-# The slot that keeps what an import replaces.
-_SAFETY_SLOT = "before import"
-
 
 def export(
-    file: Annotated[Path, typer.Argument(help="The JSON file to write.")],
+    file: Annotated[Path, typer.Argument(dir_okay=False, help="The JSON file to write.")],
     data: DataOption = None,
     world: WorldOption = "default",
 ) -> None:
@@ -75,10 +72,10 @@ def import_(
         if text is None:
             report, _ = run_operation(data_folder(data), world, ImportFiles(files=files))
         else:
-            _, kept = run_operation(data_folder(data), world, ImportWorld(data=text), _SAFETY_SLOT)
+            _, kept = run_operation(data_folder(data), world, ImportWorld(data=text))
         progress.update(storing, total=1, completed=1)
     if text is not None:
-        note = f" What it held is in the slot {_SAFETY_SLOT!r}." if kept else ""
+        note = f" What it held is in the slot {kept!r}." if kept else ""
         print(printable(f"Replaced the world {world!r}.{note}"))
         return
     for warning in report["warnings"]:

@@ -25,7 +25,8 @@ class AsyncWorld(AsyncCalls):
         self, url: str | Sequence[str], token: str, world: str, events: list[str], timeout: float
     ) -> None:
         greeting = {"token": token, "world": world, "events": events}
-        self._link = Link([url] if isinstance(url, str) else list(url), greeting, self._on_event)
+        urls = [url] if isinstance(url, str) else list(url)
+        self._link = Link(urls, greeting, self._on_event, self._on_end)
         self._timeout = timeout
         self._events: deque[Event] = deque(maxlen=_EVENTS_KEPT)
         self._event_arrived = asyncio.Event()
@@ -49,8 +50,6 @@ class AsyncWorld(AsyncCalls):
 
     async def close(self) -> None:
         await self._link.close()
-        self._is_open = False
-        self._event_arrived.set()
 
     async def events(self) -> AsyncIterator[Event]:
         """Yields subscribed events until the close. Of unread ones, the last 10,000 are kept."""
@@ -69,6 +68,10 @@ class AsyncWorld(AsyncCalls):
         operation = OPERATIONS[op]
         timeout = self._timeout * (_BULK_TIMEOUT_FACTOR if operation.bulk else 1)
         return revive(_result_shape(op), await self._link.call(operation, args, timeout))
+
+    def _on_end(self) -> None:
+        self._is_open = False
+        self._event_arrived.set()
 
     def _on_event(self, name: str, fields: list[Any]) -> None:
         if name in EVENTS:

@@ -3,6 +3,7 @@
 import asyncio
 import threading
 from collections.abc import Coroutine, Iterable, Sequence
+from concurrent.futures import Future
 from contextlib import ExitStack
 from typing import Any, Self, TypeVar
 
@@ -24,6 +25,8 @@ class World(BlockingCalls):
         self.url = url
         self.token = token
         self._twin = twin
+        self._closing = threading.Lock()
+        self._is_closed = False
         self._loop = asyncio.new_event_loop()
         thread = threading.Thread(target=self._loop.run_forever, name="folkmind", daemon=True)
         thread.start()
@@ -31,8 +34,8 @@ class World(BlockingCalls):
             on_close.callback(self._loop.close)
             on_close.callback(thread.join)
             on_close.callback(self._loop.call_soon_threadsafe, self._loop.stop)
-            self._wait(twin.__aenter__())
-            on_close.callback(lambda: self._wait(twin.close()))
+            self._start(twin.__aenter__()).result()
+            on_close.callback(self._disconnect)
             self._on_close = on_close.pop_all()
 
     def __enter__(self) -> Self:
@@ -49,12 +52,25 @@ class World(BlockingCalls):
         return self._twin.take_events()
 
     def _call(self, op: str, args: dict[str, Any]) -> Any:
-        if self._loop.is_closed():
-            raise FolkmindError(ErrorCode.UNAVAILABLE, "This connection is closed. Connect again.")
-        return self._wait(self._twin._call(op, args))
+        with self._closing:
+            if self._is_closed:
+                message = "This connection is closed. Connect again."
+                raise FolkmindError(ErrorCode.UNAVAILABLE, message)
+            answer = self._start(self._twin._call(op, args))
+        return answer.result()
 
-    def _wait(self, work: Coroutine[Any, Any, ResultT]) -> ResultT:
-        return asyncio.run_coroutine_threadsafe(work, self._loop).result()
+    def _disconnect(self) -> None:
+        async def close_and_let_calls_fail() -> None:
+            await self._twin.close()
+            if calls := asyncio.all_tasks() - {asyncio.current_task()}:
+                await asyncio.wait(calls, timeout=1)
+
+        with self._closing:
+            self._is_closed = True
+        self._start(close_and_let_calls_fail()).result()
+
+    def _start(self, work: Coroutine[Any, Any, ResultT]) -> Future[ResultT]:
+        return asyncio.run_coroutine_threadsafe(work, self._loop)
 
 
 def connect(

@@ -43,11 +43,13 @@ class Link:
         urls: Sequence[str],
         greeting: dict[str, Any],
         on_event: Callable[[str, list[Any]], None],
+        on_end: Callable[[], None],
     ) -> None:
         self._urls = urls
         hello = {"op": "hello", "protocol": PROTOCOL_VERSION, "client": uuid4().hex}
         self._hello = packed_arguments("connect", hello | greeting, limits.MAX_FRAME_BYTES)
         self._on_event = on_event
+        self._on_end = on_end
         self._epoch = 0
         self._numbers, self._seqs, self._request_ids = count(1), count(1), count(1)
         self._unsent: deque[_Call] = deque()
@@ -207,6 +209,7 @@ class Link:
         for call in [*self._sent.values(), *self._unsent]:
             self._settle(call, _in_view_of_doubt(call, error))
         self._unsent.clear()
+        self._on_end()
 
 
 def _in_view_of_doubt(call: _Call, error: FolkmindError) -> FolkmindError:

@@ -25,6 +25,7 @@ class Candidates(NamedTuple):
 
     old: Rows
     recent: Rows
+    latest: Rows
     important: Rows
 
 
@@ -34,12 +35,11 @@ def candidates(table: MemoryTable, now: float, limit: int) -> Candidates:
     is_old = table.timestamps[rows] <= now - WEEK
     old = rows[~is_important & is_old]
     recent = rows[~is_important & ~is_old]
-    # What has only just happened stays for now, however trivial.
-    is_latest = np.zeros(len(table.rows), np.bool_)
-    is_latest[newest(table, recent, headroom(limit))] = True
+    latest = newest(table, recent, headroom(limit))
     return Candidates(
         _ordered(old, table.timestamps[old]),
-        _ordered(recent, is_latest[recent], table.importances[recent], table.timestamps[recent]),
+        _least_important_first(table, np.setdiff1d(recent, latest, assume_unique=True)),
+        latest[::-1],
         _least_important_first(table, rows[is_important]),
     )
 

@@ -58,7 +58,7 @@ class MemoryKeeper:
                 " the filter `summary_id` lists them.",
             )
         new = edited(old, changes)
-        if new == old:
+        if new == old and repr(new.metadata) == repr(old.metadata):  # 1 == True
             return
         self._check_pins(new.pinned - old.pinned, limit)
         if old.summary_id:
@@ -110,8 +110,9 @@ class MemoryKeeper:
         share = consolidation.summary_share(limit)
         leaving = consolidation.candidates(table, now, limit)
         self._shrink(np.concatenate([leaving.old, leaving.recent]), target, share)
-        # Important memories go last: after every summary, and only if the limit demands it.
+        # The rest go only as far as the limit demands, so that what just happened stays in view.
         self._hide_summaries(table.active_count - limit)
+        self._shrink(leaving.latest, limit, share=0)
         if table.active_count > limit:
             self._shrink(leaving.important, target, share)
             self._hide_summaries(table.active_count - limit)

@@ -1,6 +1,7 @@
 """One client's connection, from its hello to its close."""
 
 import asyncio
+import logging
 from collections import deque
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -22,6 +23,8 @@ from folkmind_protocol.operations import OPERATIONS
 from folkmind_protocol.operations.worlds import ListWorlds
 from folkmind_protocol.validation import validate
 from folkmind_protocol.wire import HELLO_ID, Hello, PartJoiner, Request, Subscribe, Tag, too_large
+
+_log = logging.getLogger(__name__)
 
 # Buffered frames are read without yielding, so a burst must step aside for other clients.
 _REQUESTS_PER_TURN = 16
@@ -74,7 +77,10 @@ class Session:
 
     def push(self, event: Event) -> None:
         if event.event in self._events:
-            self._outbox.send([Tag.EVENT, event.event, list(vars(event).values())])
+            try:
+                self._outbox.send([Tag.EVENT, event.event, list(vars(event).values())])
+            except Exception:
+                _log.exception("Unexpected failure to send %s", event.event)
 
     def announce_epoch(self, epoch: int) -> None:
         self._outbox.send([Tag.EPOCH, epoch])
@@ -82,8 +88,11 @@ class Session:
     def _reply(self, request_id: int | None, outcome: Any) -> None:
         if isinstance(outcome, FolkmindError):
             self._outbox.send([Tag.ERROR, request_id, outcome.to_wire()])
-        else:
+            return
+        try:
             self._outbox.send([Tag.REPLY, request_id, outcome])
+        except Exception as error:  # A result that cannot be packed must not stop the commits.
+            self._reply(request_id, explained(error))
 
     async def _read(self) -> None:
         joiner = PartJoiner()

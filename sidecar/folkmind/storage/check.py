@@ -1,20 +1,19 @@
 """Reads every world and slot of a data folder, and says which are sound."""
 
-import os
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from folkmind.storage import slots
+from folkmind.storage.database import Database
 from folkmind.storage.disk import damaged_world, explaining_failures
 from folkmind.storage.sqlite import SqliteStorage
-from folkmind.storage.world_folder import WorldFolder
 from folkmind.world import exports, formats
 from folkmind.world.kinds import MEMORY
 from folkmind.world.records import REPLAY
-from folkmind_protocol.errors import FolkmindError
+from folkmind_protocol.errors import ErrorCode, FolkmindError
 
 
 class Finding(NamedTuple):
@@ -26,24 +25,23 @@ class Finding(NamedTuple):
 
 def check(data: Path) -> Iterator[Finding]:
     for folder in SqliteStorage(data).folders():
-        yield Finding(folder.name, None, *_verdict(folder.path, partial(_check_world, folder)))
+        yield Finding(folder.name, None, *_verdict(folder.path, _check_database))
         for path in folder.slots.files():
             with explaining_failures(path):
                 name = slots.describe(path)["name"]
-            yield Finding(folder.name, name, *_verdict(path, partial(_check_slot, path)))
+            yield Finding(folder.name, name, *_verdict(path, _check_slot))
 
 
-def _verdict(path: Path, examine: Callable[[], str]) -> tuple[bool, str]:
+def _verdict(path: Path, examine: Callable[[Path], str]) -> tuple[bool, str]:
     try:
         with explaining_failures(path):
-            return True, examine()
+            return True, examine(path)
     except FolkmindError as error:
         return False, error.message
 
 
-def _check_world(folder: WorldFolder) -> str:
-    with closing(folder):
-        database = folder.database
+def _check_database(path: Path) -> str:
+    with closing(Database(path)) as database:
         database.require_integrity()
         records = formats.upgraded(database.records(), database.format)
     for record in records:
@@ -51,13 +49,18 @@ def _check_world(folder: WorldFolder) -> str:
             try:
                 exports.checked(record)
             except exports.Unreadable as error:
-                raise damaged_world(folder.path, error) from None
+                raise damaged_world(path, error) from None
     memories = [record for record in records if record.kind == MEMORY.name]
     characters = {record.partition for record in memories}
     return f"format {database.format}, {len(characters)} characters, {len(memories)} memories"
 
 
 def _check_slot(path: Path) -> str:
-    with Path(os.devnull).open("wb") as nowhere:
-        slots.unpack(path, nowhere)
-    return f"{path.stat().st_size} bytes"
+    with TemporaryDirectory() as folder:
+        unpacked = Path(folder) / "world.db"
+        with unpacked.open("wb") as file:
+            slots.unpack(path, file)
+        sound, detail = _verdict(unpacked, _check_database)
+    if not sound:
+        raise FolkmindError(ErrorCode.DAMAGED, detail.replace(str(unpacked), str(path)))
+    return detail

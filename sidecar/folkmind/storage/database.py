@@ -64,6 +64,8 @@ class Database:
         self._connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
         try:
             self._connection.execute(f"PRAGMA synchronous = {'FULL' if synced else 'OFF'}")
+            # Or forgotten text would linger in free pages, and travel in slots.
+            self._connection.execute("PRAGMA secure_delete = ON")
             self.format: int = self._connection.execute("PRAGMA user_version").fetchone()[0]
             formats.require_known(self.format, f"The world in {path}")
             if self.format < 1:
@@ -178,7 +180,7 @@ class Database:
         self.format = formats.FORMAT
 
     def require_integrity(self) -> None:
-        (verdict,) = self._connection.execute("PRAGMA integrity_check(1)").fetchone()
+        (verdict,) = self._connection.execute("PRAGMA quick_check(1)").fetchone()
         if verdict != "ok":
             raise damaged_world(self.path, " ".join(verdict.split()))
 

@@ -120,9 +120,10 @@ def _described(path: Path, header: bytes) -> tuple[Slot, int]:
     try:
         fields = json.loads(header)
         game_time, real_time = float(fields["game_time"]), float(fields["real_time"])
-        name, version = str(fields["name"]), int(fields[_MARKER])
+        name, version = str(fields["name"]).encode().decode(), int(fields[_MARKER])
     except (ValueError, KeyError, TypeError, RecursionError):
-        return Slot(name=path.name, game_time=0.0, real_time=0.0, size=size, damaged=True), 0
+        name = path.name.encode(errors="replace").decode()
+        return Slot(name=name, game_time=0.0, real_time=0.0, size=size, damaged=True), 0
     slot = Slot(name=name, game_time=game_time, real_time=real_time, size=size, damaged=False)
     return slot, version
 

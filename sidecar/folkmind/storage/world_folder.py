@@ -24,6 +24,7 @@ class WorldFolder:
         self.slots = SlotFolder(folder / "slots")
         # Once set, the live file is neither saved over a slot nor ever overwritten.
         self.damage: FolkmindError | None = None
+        self._is_verified = False
         self._folder = folder
         self._database: Database | None = None
 
@@ -55,6 +56,10 @@ class WorldFolder:
         if self.damage:
             raise self.damage
         self.database.require_fence(fence)
+        if not self._is_verified:
+            # Damage in pages that nothing has read yet must not replace a good slot.
+            self.database.require_integrity()
+            self._is_verified = True
         self._release()
         self.slots.save(slot, self.path, game_time, real_time)
 
@@ -82,7 +87,7 @@ class WorldFolder:
             else:
                 self._release()
             put_in_place(incoming, self.path)
-            self.damage = None
+            self.damage, self._is_verified = None, True
         finally:
             with suppress(OSError):
                 remove_database(incoming)
@@ -102,6 +107,7 @@ class WorldFolder:
             sync_file(partial / name)
         sync_folder(partial)
         put_in_place(partial, self._folder)
+        self._is_verified = True
 
     def _release(self) -> None:
         """Leaves the database as one closed file, which is safe to copy or replace."""
@@ -138,4 +144,4 @@ class WorldFolder:
         )
         for old, new in moves:
             if old.exists():
-                old.replace(new)
+                put_in_place(old, new)

@@ -1,12 +1,13 @@
 """The kinds of record in a playthrough and in a game's set-up. These are the stored format."""
 
+import json
 from typing import Annotated, Any
 
-from pydantic import Field, Json
+from pydantic import AfterValidator, Field
 from typing_extensions import TypedDict
 
 from folkmind.social.knowledge import Link
-from folkmind.world.records import AGENT, SETUP, WORLD, Kind
+from folkmind.world.records import AGENT, SETUP, WORLD, Kind, pair_key
 from folkmind_protocol.memories import NewMemory
 from folkmind_protocol.operations.relationships import RELATIONSHIP_MAX, RELATIONSHIP_MIN
 from folkmind_protocol.settings import WorldSettings
@@ -57,6 +58,13 @@ class Embedding(TypedDict):
     vector: Text
 
 
+def _sorted_pair(key: str) -> str:
+    match json.loads(key) if key.startswith('["') else None:
+        case [str(first), str(second)] if first < second and key == pair_key(first, second):
+            return key
+    raise ValueError('should be two names in sorted order, such as ["Mara", "Tom"]')
+
+
 _Score = Annotated[Integer, Field(ge=RELATIONSHIP_MIN, le=RELATIONSHIP_MAX)]
 
 MEMORY: Kind[dict[str, Any]] = Kind("memory", AGENT, StoredMemory, Name)
@@ -65,7 +73,9 @@ LINK: Kind[Link] = Kind("link", AGENT, Link, Name)
 TALLY: Kind[Tally] = Kind("tally", WORLD, Tally, Name)
 CLOCK: Kind[GameClock] = Kind("clock", WORLD, GameClock)
 IDS_MINTED: Kind[int] = Kind("ids_minted", WORLD, Integer)
-RELATIONSHIP: Kind[int] = Kind("relationship", WORLD, _Score, Annotated[tuple[Name, Name], Json])
+RELATIONSHIP: Kind[int] = Kind(
+    "relationship", WORLD, _Score, Annotated[str, AfterValidator(_sorted_pair)]
+)
 APPLIED: Kind[dict[str, Applied]] = Kind("applied", WORLD, dict[Name, Applied], Name)
 DEFINITIONS: Kind[list[dict[str, Any]]] = Kind("definitions", SETUP, list[Definition], Name)
 SETTINGS: Kind[dict[str, Any]] = Kind("settings", SETUP, WorldSettings)

@@ -4,6 +4,7 @@ from folkmind.memory import summaries
 from folkmind.memory.entries import from_given
 from folkmind.world.handlers.registry import handler
 from folkmind.world.state import WorldState
+from folkmind_protocol.errors import ErrorCode, FolkmindError
 from folkmind_protocol.memories import Memory, NewMemory
 from folkmind_protocol.operations.memories import (
     AddMemories,
@@ -41,6 +42,8 @@ def _add(state: WorldState, agent: str, given: list[NewMemory]) -> list[str]:
 @handler
 def update_memory(state: WorldState, request: UpdateMemory) -> None:
     changes = {name: value for name, value in request.changes if value is not None}
+    if changes.pop("id", request.id) != request.id:
+        raise FolkmindError(ErrorCode.INVALID_ARGUMENT, "update_memory: an id cannot be changed")
     keeper = state.editing(request.agent).keeper
     keeper.update(request.id, changes, state.now, state.settings.memory_limit)
 

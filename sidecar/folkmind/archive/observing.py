@@ -25,14 +25,15 @@ def happenings(roots: dict[str, Any], settings: ArchiveSettings) -> list[Happeni
         _happening(entry, path, flagged)
         for paths, flagged in ((settings.flag_paths, True), (settings.event_paths, False))
         for path in paths
-        for entry in _entries(_at(roots, path))
+        for entry in _entries(_at(roots, path), _last_step(path))
     )
     return [happening for happening in found if happening.text]
 
 
 def statuses(roots: dict[str, Any], turn: int, settings: ArchiveSettings) -> Iterator[Status]:
     for path in settings.character_paths:
-        for key, character in _characters(_at(roots, path)):
+        found = _characters(_at(roots, path), _last_step(path), settings.character_fields)
+        for key, character in found:
             own_id, name = _short(character.get("id")), _short(character.get("name"))
             if known_as := own_id or _short(key) or name:
                 shown = ([each, _field(character, each)] for each in settings.character_fields)
@@ -80,12 +81,18 @@ def _at(value: Any, path: str) -> Any:
     return value
 
 
+def _last_step(path: str) -> str:
+    return path.rpartition(".")[2]
+
+
 def _short(value: object, length: int = _WORD_LENGTH) -> str:
     text = " ".join(in_words(value).split())
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
-def _entries(value: Any) -> list[Any]:
+def _entries(value: Any, own_key: str) -> list[Any]:
+    if isinstance(value, bool):
+        return [own_key] if value else []
     if isinstance(value, dict) and all(isinstance(item, bool) for item in value.values()):
         return [flag for flag, is_set in value.items() if is_set]
     return value if isinstance(value, list) else [value]
@@ -97,7 +104,8 @@ def _happening(entry: Any, path: str, flagged: bool) -> Happening:
     rest = dict(entry)
     importance = rest.pop("importance", None)
     flagged = bool(rest.pop("flagged", False)) or flagged
-    text = _short(next((rest[key] for key in _TEXT_KEYS if key in rest), rest), _EVENT_LENGTH)
+    told = [rest[key] for key in _TEXT_KEYS if key in rest] or [rest]
+    text = next(filter(None, (_short(each, _EVENT_LENGTH) for each in told)), "")
     if importance is None:
         return Happening(text, None, flagged)
     if type(importance) not in (int, float) or not 0 <= importance <= 1:
@@ -109,13 +117,19 @@ def _happening(entry: Any, path: str, flagged: bool) -> Happening:
     return Happening(text, float(importance), flagged)
 
 
-def _characters(value: Any) -> Iterator[tuple[str, dict[str, Any]]]:
+def _characters(
+    value: Any, own_key: str, fields: list[str]
+) -> Iterator[tuple[str, dict[str, Any]]]:
     """From a list of characters, a map of them by id, or a single one."""
     if isinstance(value, list):
         yield from (("", each) for each in value if isinstance(each, dict))
     elif isinstance(value, dict):
         if any(isinstance(value.get(key), str | int | float) for key in ("id", "name")):
             yield "", value
+            return
+        has_a_field = any(_at(value, field) is not None for field in fields)
+        if has_a_field or isinstance(value.get("x"), int | float):
+            yield own_key, value
             return
         for key, each in value.items():
             if each is not None:

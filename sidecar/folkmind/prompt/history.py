@@ -40,7 +40,7 @@ def with_history(prompt: str, context: str, wording: Wording) -> str:
     if not context:
         return prompt
     heading, ending = wording.fill("history_heading"), wording.fill("history_ending")
-    return f"{prompt}\n\n{heading}\n{context}\n{ending}"
+    return f"{prompt}\n\n" + "\n".join(filter(None, (heading, context, ending)))
 
 
 _Ranked = list[tuple[float, MajorEvent]]

@@ -58,10 +58,13 @@ def recollect(
         usefulness = _WITH_PARTNER if other.is_partner else _WITH_BYSTANDER
         return Recollection("shared", usefulness, other.causes + found, other.name)
 
-    important = np.flatnonzero(table.active & (table.pinned | (table.importances >= IMPORTANT)))
+    # Ranked together, a pin of ordinary importance would lose its place to any dramatic week.
+    pinned = np.flatnonzero(table.active & table.pinned)
+    weighty = np.flatnonzero(table.active & ~table.pinned & (table.importances >= IMPORTANT))
+    important = most_salient(pinned, depth) + most_salient(weighty, depth)
     recent = table.at(most_recent(table, depth))
     return [
-        Recollection("important", _IMPORTANT, most_salient(important, depth)),
+        Recollection("important", _IMPORTANT, important),
         Recollection("recent", _RECENT, recent),
         *map(shared_with, company),
         Recollection("relevant", _RELEVANT, relevant),
@@ -88,7 +91,7 @@ def memory_sections(
             key = gist.casefold(), memory.source
             if key in items:
                 items[key].usefulness = max(items[key].usefulness, usefulness)
-            elif key[0] not in said and memory.id not in quoting:
+            elif gist and key[0] not in said and memory.id not in quoting:
                 line = _line(memory, gist, None if name == "important" else now, wording)
                 items[key] = item = Item(memory.id, f"\n{line}", usefulness)
                 memories[item] = memory

@@ -116,3 +116,16 @@ def test_mistakes_about_feelings_get_clear_errors(game):
     with refused("invalid_argument", "axes.awe", "baseline 0", "minimum 5"):
         game.define_feeling_axes({"awe": {"minimum": 5}})
     assert game.get_feeling_history("Ann", "Wren") == []
+
+
+def test_a_later_memory_with_a_forgotten_events_id_is_no_reason_and_has_no_effects(game):
+    game.record_event({"id": "day", "content": "Wren stole"}, ["Bo"], "Wren", {"trust": -50})
+    game.update_memory("Bo", "day", {"content": "Wren stole the bell"})
+    assert game.get_feelings("Bo", "Wren")["reasons"][0]["reason"] == "Wren stole the bell"
+    game.forget_memory("Bo", "day")
+    for name in ("Bo", "Tom"):
+        game.add_memory(name, {"id": "day", "content": "It rained"})
+    assert game.get_feelings("Bo", "Wren")["reasons"][0]["reason"] == ""
+    game.tell("Tom", "Bo", "day")
+    game.tell("Bo", "Ann", "day")
+    assert game.get_feelings("Ann", "Wren")["axes"]["trust"] == 0

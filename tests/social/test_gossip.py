@@ -119,3 +119,12 @@ async def test_asking_who_knows_loads_nobody(tmp_path, monkeypatch):
     await client.call("tell", speaker="Ann", listener="Zed", id="fire")
     assert await client.call("who_knows", id="fire") == ["Ann", "Eve", "Zed"]
     await world.close()
+
+
+def test_nobody_gossips_about_his_own_deed_or_a_slander_of_himself(game):
+    theft = game.record_event({"content": "Wren stole"}, ["Wren", "Tom"], "Wren", {"trust": -50})
+    game.tell_lie("Eve", "Wren", {"content": "Wren lit the fire"}, "Wren", {"trust": -50})
+    assert game.gossip("Wren", "Ann", 5) == []
+    assert game.gossip("Tom", "Ann", 5) == [theft]
+    game.tell("Wren", "Bo", theft)
+    assert game.knows("Bo", theft)

@@ -87,3 +87,13 @@ def test_lore_that_one_member_cannot_take_reaches_nobody(game):
     with refused("too_many_pinned", "'Tom'"):
         game.define_group("guards", [PASSWORD | {"pinned": True}], ["Ann", "Tom"])
     assert game.list_group_members("guards") == game.who_knows("password") == []
+
+
+def test_a_member_who_was_told_the_lore_before_joining_gets_its_new_wording(game):
+    game.define_group("guards", [{"id": "word", "content": "It is heron"}], ["Tom"])
+    game.tell("Tom", "Ann", "word")
+    game.join_group("Ann", "guards")
+    for word in ("It is crane", "It is stork"):
+        game.define_group("guards", [{"id": "word", "content": word}])
+        assert [(m.content, m.source) for m in game.get_memories("Ann")] == [(word, "")]
+    assert [step["how"] for step in game.trace_memory("Ann", "word")] == ["lore"]

@@ -263,3 +263,14 @@ def test_mistakes_get_clear_errors_and_change_nothing(game):
         game.record_event({"content": "x"}, ["Ann"], "Wren", {"trsut": 1})
     assert game.export_world() == before
     assert game.who_knows("thief") == []
+
+
+def test_seeing_what_one_had_heard_keeps_it_pinned_and_secret(game):
+    event = {"id": "tryst", "content": "Eve met Wren at the mill"}
+    game.record_event(event, ["Tom"])
+    game.tell("Tom", "Ann", "tryst")
+    game.update_memory("Ann", "tryst", {"pinned": True, "secret": True})
+    game.record_event(event, ["Ann"])
+    [memory] = game.get_memories("Ann")
+    assert (memory.source, memory.pinned, memory.secret) == ("", True, True)
+    assert game.gossip("Ann", "Bo") == []

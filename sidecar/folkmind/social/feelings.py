@@ -1,7 +1,7 @@
 """What one character feels toward another: how it moves, fades and is explained."""
 
 from collections.abc import Callable, Mapping
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -40,13 +40,17 @@ DEFAULT_AXES = {TRUST: Axis(), "affection": Axis(), "fear": Axis(minimum=0.0), "
 
 
 class Change(TypedDict):
-    """With no `reason`, the memory's own text is the reason, so that it goes when that does."""
+    """With no `reason`, the memory's own text is the reason, so that it goes when that does.
+
+    `story` tells that memory from a later one with the same id.
+    """
 
     axis: Name
     amount: _Distance
     at: Moment
     reason: Text
     memory_id: Label
+    story: NotRequired[Name]
 
 
 class Feeling(TypedDict):

@@ -6,9 +6,10 @@ from typing import Annotated, Any
 from pydantic import Json
 
 from folkmind.memory.entries import gist
-from folkmind.social import feelings
+from folkmind.social import feelings, knowledge
 from folkmind.social.feelings import DEFAULT_AXES, INDIFFERENCE, TRUST, Attitude, Axis, Change
 from folkmind.world.character import Character
+from folkmind.world.kinds import LINK
 from folkmind.world.records import AGENT, SETUP, Kind, pair_key
 from folkmind.world.state import WorldState
 from folkmind_protocol.operations.feelings import FeelingAxes, FeelingChanged
@@ -48,7 +49,10 @@ def trust_in(state: WorldState, character: Character, other: str) -> float:
 
 def reason_for(character: Character, change: Change) -> str:
     memory = character.table.get(change["memory_id"])
-    return change["reason"] or (gist(memory) if memory else "")
+    if change["reason"] or memory is None:
+        return change["reason"]
+    link = knowledge.account(character.name, memory, character.records.get(LINK, memory.id)).link
+    return gist(memory) if change.get("story", link["story"]) == link["story"] else ""
 
 
 def move_feeling(
@@ -65,6 +69,9 @@ def move_feeling(
     after = axis.clamped(before + amount)
     applied = amount if after == before + amount else after - before
     change = Change(axis=name, amount=applied, at=now, reason=reason, memory_id=memory_id)
+    link = None if reason else character.records.get(LINK, memory_id)
+    if link and not link.get("forgotten") and not knowledge.is_own(link, "lied"):
+        change["story"] = link["story"]
     character.records.put(CHANGE, pair_key(other, str(attitude["changes"])), change)
     attitude = feelings.moved(attitude, axis, change, lambda n: change_of(character, other, n))
     character.records.put(ATTITUDE, other, attitude)

@@ -50,6 +50,10 @@ def witness(state: WorldState, character: Character, seen: Account) -> bool:
     if held and knowledge.is_own(held.link, "witnessed"):
         _take(state, character, held, held, seen.link)
         return False
+    if held:
+        pinned = held.memory.pinned or seen.memory.pinned
+        secret = held.memory.secret or seen.memory.secret
+        seen = Account(seen.memory._replace(pinned=pinned, secret=secret), seen.link)
     _take(state, character, held, seen, seen.link)
     return True
 
@@ -87,7 +91,7 @@ def _take(
     elif memory != held.memory:
         character.keeper.update(memory.id, given_fields(memory), state.now, limit)
     # Also the link of a forgotten memory, so that hearing it anew does not move feelings twice.
-    old = character.records.get(LINK, memory.id)
+    old = held.link if held else character.records.get(LINK, memory.id)
     felt = old.get("deed") if old and (held or old["story"] == link["story"]) else None
     deed = felt or told.get("deed")
     link = {**link, "deed": deed} if deed else link
@@ -118,7 +122,7 @@ def choose_gossip(
             return False
         link = account_of(speaker, memory).link
         return not (
-            _actor(link) == listener.name
+            _actor(link) in (speaker.name, listener.name)
             or knowledge.is_own(link, "lore")
             or is_change_memory(memory)
             or _made_up(listener, link, memory.id)

@@ -120,7 +120,29 @@ def _teach(state: WorldState, character: Character, group: str, lore: Definition
     applied = {memory_id: before[memory_id] for memory_id in before if memory_id in lore}
     for memory in catch_up(state, character.name, lore, applied, withdraw_others=False):
         character.records.put(LINK, memory.id, _lore_link(character.name, memory, group))
+    for memory_id, now_applied in applied.items():
+        if before.get(memory_id, now_applied)["definition"] != now_applied["definition"]:
+            _replace_hearsay(state, character, group, lore[memory_id])
     character.records.put(LORE_APPLIED, group, applied or None)
+
+
+def _replace_hearsay(
+    state: WorldState, character: Character, group: str, fields: dict[str, Any]
+) -> None:
+    """A member that had only been told this lore gets its new wording like the others."""
+    memory, link = character.table.get(fields["id"]), character.records.get(LINK, fields["id"])
+    if not (memory and link) or link.get("forgotten") or knowledge.is_own(link, "lore"):
+        return
+    if link.get("group") == group:
+        _rewrite(state, character, group, memory, fields)
+
+
+def _rewrite(
+    state: WorldState, character: Character, group: str, memory: Memory, fields: dict[str, Any]
+) -> None:
+    lore = from_fields({"timestamp": memory.timestamp} | fields)
+    character.keeper.update(memory.id, given_fields(lore), state.now, state.settings.memory_limit)
+    character.records.put(LINK, memory.id, _lore_link(character.name, lore, group))
 
 
 def _withdraw(state: WorldState, character: Character, group: str, memory_ids: list[str]) -> None:
@@ -133,10 +155,7 @@ def _withdraw(state: WorldState, character: Character, group: str, memory_ids: l
             continue
         for other in _groups(state, character.name):
             if other != group and (fields := _lore(state, other).get(memory_id)):
-                theirs = from_fields({"timestamp": memory.timestamp} | fields)
-                limit = state.settings.memory_limit
-                character.keeper.update(memory_id, given_fields(theirs), state.now, limit)
-                character.records.put(LINK, memory_id, _lore_link(character.name, theirs, other))
+                _rewrite(state, character, other, memory, fields)
                 break
         else:
             character.keeper.forget(memory_id)

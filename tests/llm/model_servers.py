@@ -16,6 +16,7 @@ class Says:
 
     text: str = ""
     calls: list = field(default_factory=list)
+    thought: str = ""
     cut: bool = False
     breaks_off: bool = False
     hold: threading.Event | None = None
@@ -31,8 +32,12 @@ class Fails:
     headers: dict = field(default_factory=dict)
 
 
-def decides(**choice):
-    return Says(json.dumps({"keep": choice}))
+def decides(about, **more):
+    return Says(json.dumps({"line": {"about": about} | more}))
+
+
+def notes_that(fact, replaces="nothing"):
+    return decides("work", news=fact, replaces=replaces)
 
 
 def pieces(text, size=3):
@@ -75,13 +80,20 @@ def anthropic_stream(step):
     usage = {"input_tokens": INPUT_TOKENS - 30, "cache_read_input_tokens": 30, "output_tokens": 1}
     message = {"id": "m", "type": "message", "role": "assistant", "content": [], "model": "m"}
     yield event("message_start", message=message | {"stop_reason": None, "usage": usage})
-    yield event("content_block_start", index=0, content_block={"type": "text", "text": ""})
+    if step.thought:
+        block = {"type": "thinking", "thinking": "", "signature": ""}
+        yield event("content_block_start", index=0, content_block=block)
+        for part, text in [*(("thinking", p) for p in pieces(step.thought)), ("signature", "sig")]:
+            yield event("content_block_delta", index=0, delta={"type": f"{part}_delta", part: text})
+        yield event("content_block_stop", index=0)
+    at = int(bool(step.thought))
+    yield event("content_block_start", index=at, content_block={"type": "text", "text": ""})
     yield event("ping")
     for piece in pieces(step.text):
-        yield event("content_block_delta", index=0, delta={"type": "text_delta", "text": piece})
+        yield event("content_block_delta", index=at, delta={"type": "text_delta", "text": piece})
     yield None
-    yield event("content_block_stop", index=0)
-    for index, (name, arguments) in enumerate(step.calls, 1):
+    yield event("content_block_stop", index=at)
+    for index, (name, arguments) in enumerate(step.calls, at + 1):
         block = {"type": "tool_use", "id": f"toolu_{index}", "name": name, "input": {}}
         yield event("content_block_start", index=index, content_block=block)
         for piece in pieces(as_text(arguments), 16):

@@ -46,14 +46,16 @@ def test_enough_important_events_bring_insights_that_cite_them_once(inn, model):
     assert insights(inn) == [insight] and len(model.requests) == 1
 
 
-def test_reflection_waits_for_an_open_turn(inn, model):
+def test_reflection_gives_way_to_a_turn_and_starts_again_after_it(inn, model):
+    model.will_hold('{"insights": [')
+    witness(inn, 5)
+    wait_until(lambda: model.requests)
     release = model.will_hold("Hello. Sit")
     turn = inn.converse("Mara", "Player", "Hello")
     events_until(inn, "reply_streamed")
     model.will(concludes(("Odo is a cheat.", [1])))
-    witness(inn, 5)
     inn.save_slot("one")
-    assert len(model.requests) == 1
+    assert len(model.requests) == 2
     release.set()
     inn.wait_for_reply(turn)
     assert len(insights(inn)) == 1

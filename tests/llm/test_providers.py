@@ -5,7 +5,7 @@ import pytest
 
 import folkmind
 from folkmind.llm.options import ModelOptions
-from tests.llm.model_servers import Fails, ModelServer, Says, decides
+from tests.llm.model_servers import Fails, ModelServer, Says, notes_that
 from tests.llm.talking import (
     KEY,
     NAME,
@@ -131,10 +131,18 @@ def test_a_redirect_is_not_followed(either, model, provider):
 
 
 def test_anthropic_is_given_the_schema_of_a_decision(model, sidecar_for, world_name):
-    model.will(Says("Hello."), decides(kind="fact", label="human", note="Is called Wren."))
+    model.will(Says("Hello."), notes_that("Is called Wren."))
     with sidecar_for("anthropic", "decision").connect(world_name) as world:
         assert talk(world)["tools"] == ["core_memory_append"]
-    assert model.requests[1]["output_config"]["format"]["schema"]["required"] == ["keep"]
+    assert model.requests[1]["output_config"]["format"]["schema"]["required"] == ["line"]
+
+
+def test_anthropics_thoughts_go_back_to_it_and_not_to_the_player(model, sidecar_for, world_name):
+    model.will(Says("", [NAME], thought="A new name."), Says("Hello."))
+    with sidecar_for("anthropic", "tools").connect(world_name) as world:
+        assert talk(world)["text"] == "Hello."
+    thought = model.requests[1]["messages"][1]["content"][0]
+    assert thought == {"type": "thinking", "thinking": "A new name.", "signature": "sig"}
 
 
 def test_launch_sets_the_time_out_and_extra_fields_and_a_dead_server_is_named(tmp_path):

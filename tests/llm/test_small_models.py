@@ -3,7 +3,7 @@ import json
 import pytest
 
 from folkmind.dialogue.speech import calls_in, spoken, spoken_so_far
-from tests.llm.model_servers import Fails, Says, decides
+from tests.llm.model_servers import Fails, Says, decides, notes_that
 from tests.llm.talking import NAME, blocks, is_untouched, streamed, talk
 from tests.sidecars import contents, refused
 
@@ -38,9 +38,7 @@ def test_no_part_of_a_call_in_the_text_is_ever_shown(leak):
     assert [call.name for call in calls_in(raw)] == ["core_memory_append"]
 
 
-@pytest.mark.parametrize(
-    "text", ["Ale is < 3 coppers [she winks] <3", "My memory is poor.", "请坐。"]
-)
+@pytest.mark.parametrize("text", ["Ale is < 3 coppers [WINKS] <3", "My memory is poor.", "请坐。"])
 def test_ordinary_dialogue_is_left_alone(text):
     assert spoken(text, "Mara") == text
     assert calls_in(text) == []
@@ -93,51 +91,70 @@ def test_the_recorded_failures_of_small_models_leak_nothing_and_lose_nothing(inn
 
 
 def test_a_decision_is_held_to_the_labels_and_facts_that_can_be_changed(small, model):
-    small.define_block("Mara", "persona", "Keeps the inn.", {"read_only": True})
+    small.define_block("Mara", "persona", "Keeps the inn.")
+    small.define_block("Mara", "prices", "Ale is a copper.", {"read_only": True})
+    small.define_block("Mara", "debts", "")
     small.define_block("Mara", "human", "Lives in Oakvale. Keeps bees.")
-    small.configure_blocks({"max_blocks": 3})
-    change = decides(kind="change", old="Lives in Oakvale.", new="Lives in Sable.")
-    model.will(Says("A fine town."), change)
+    model.will(Says("A fine town."), notes_that("Lives in Sable.", "Lives in Oakvale."))
     assert talk(small, "I moved to Sable.")["tools"] == ["core_memory_replace_fact"]
     assert blocks(small)["human"] == "Lives in Sable. Keeps bees."
     assert streamed(small) == ["A", "A fine", "A fine town."]
     reply, choice = model.requests
     assert "tools" not in reply and "Keeps the inn." in model.sent(0)
-    schema = choice["response_format"]["json_schema"]["schema"]["properties"]["keep"]["anyOf"]
-    kinds = {each["properties"]["kind"]["enum"][0]: each["properties"] for each in schema}
-    assert kinds["fact"]["label"]["enum"] == ["human", "system_rules"]
-    assert kinds["change"]["old"]["enum"] == ["Lives in Oakvale.", "Keeps bees."]
-    assert "topic" not in kinds
+    schema = choice["response_format"]["json_schema"]["schema"]["properties"]["line"]["anyOf"]
+    personal = schema[0]["properties"]
+    assert personal["label"]["enum"] == ["human", "debts"]
+    assert personal["replaces"]["enum"] == ["nothing", "Lives in Oakvale.", "Keeps bees."]
+
+
+def test_a_fact_goes_to_the_chosen_block_but_never_to_the_persona(small, model):
+    small.define_block("Mara", "debts", "")
+    for label in ("debts", "persona"):
+        model.will(Says("Aye."), decides("money", news="Owes ten.", label=label))
+        talk(small, "I owe you ten.")
+    owes = dict.fromkeys(("human", "debts"), "Owes ten.")
+    assert blocks(small) == {"persona": "", "system_rules": ""} | owes
+
+
+def test_a_fact_is_not_replaced_by_one_on_another_subject(small, model):
+    small.define_block("Mara", "human", "Keeps bees.")
+    model.will(Says("Aye."), notes_that("Hunts wolves.", "Keeps bees."))
+    talk(small, "I hunt wolves.")
+    assert blocks(small)["human"] == "Keeps bees.\nHunts wolves."
 
 
 @pytest.mark.parametrize(
-    ("choice", "tool"),
+    ("eagerness", "choice", "tool"),
     [
-        ({"kind": "fact", "label": "human", "note": "Hunts wolves."}, "core_memory_append"),
-        ({"kind": "topic", "label": "Wolf hunt", "note": "We hunt wolves."}, "memory_create"),
-        ({"kind": "details"}, "archival_memory_insert"),
-        ({"kind": "chatter"}, None),
+        ("normal", decides("skill", news="Hunts wolves."), "core_memory_append"),
+        ("low", decides("skill", news="Hunts wolves."), None),
+        ("normal", notes_that("Has a dragon."), "archival_memory_insert"),
+        ("normal", decides("shared project", label="Wolf hunt", news="We hunt."), "memory_create"),
+        ("normal", decides("tale"), "archival_memory_insert"),
+        ("normal", decides("remark"), None),
+        ("high", decides("remark"), "archival_memory_insert"),
     ],
 )
-def test_each_kind_of_decision_has_its_tool(small, model, choice, tool):
-    model.will(Says("Aye."), decides(**choice))
+def test_each_kind_of_decision_has_its_tool(small, model, eagerness, choice, tool):
+    small.configure_blocks({"eagerness": eagerness})
+    model.will(Says("Aye."), choice)
     assert talk(small, "I hunt wolves.")["tools"] == ([tool] if tool else [])
 
 
 def test_a_fact_for_a_full_block_is_archived_word_for_word(small, model):
     small.define_block("Mara", "human", "Keeps bees.", {"limit": 12})
-    model.will(Says("Aye."), decides(kind="fact", label="human", note="Hunts wolves."))
+    model.will(Says("Aye."), notes_that("Hunts wolves."))
     talk(small, "I hunt wolves.")
     assert (blocks(small)["human"], notes(small)) == ("Keeps bees.", ["Player: I hunt wolves."])
 
 
 def test_a_cut_or_overflowing_decision_is_retried_and_then_reported(small, model):
-    cut = Says('{"keep": {"kind": "fact", "lab', cut=True)
-    model.will(Says("Aye."), cut, Says("I think it is chatter."))
+    cut = Says('{"line": {"about": "na', cut=True)
+    model.will(Says("Aye."), cut, decides("pirates"))
     with refused("bad_reply", "schema"):
         talk(small)
     assert is_untouched(small)
     overflow = Fails(400, "too large", "exceed_context_size_error")
-    model.will(Says("Aye."), overflow, cut, decides(kind="details"))
+    model.will(Says("Aye."), overflow, cut, decides("tale"))
     assert talk(small)["tools"] == ["archival_memory_insert"]
     assert len(model.requests[-1]["messages"]) == 2

@@ -30,6 +30,7 @@ class ToolRound(NamedTuple):
 
     text: str
     results: Sequence[ToolResult]
+    thoughts: Sequence[dict[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,8 @@ class Answer:
     text: str = ""
     calls: list[RequestedCall] = field(default_factory=list)
     is_cut: bool = False
+    # In the provider's own form, since it wants them back unchanged with the calls' results.
+    thoughts: list[dict[str, Any]] = field(default_factory=list)
 
 
 @dataclass

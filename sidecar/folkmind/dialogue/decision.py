@@ -15,99 +15,108 @@ from folkmind_protocol.operations.blocks import Block, BlockSettings
 
 _MAX_TOKENS = 120
 _SENTENCES = re.compile(r".+?(?:[.!?](?= )|[。！？]|$)").findall
+# What a player says is no reason to change who a character is, or how its world works.
+_LEFT_ALONE = ("persona", "system_rules")
 
-_TASK = """\
-You keep a game character's notes about the player. Read what the player says and answer in JSON, \
-with one kind:
-- "chatter": a greeting, question, request, joke, passing mood, or remark about the moment.
-- "fact": a lasting fact about the player that the notes lack.
-- "change": a note is no longer true. Give the old note and the new one.
-- "details": a story, directions, a recipe, terms or instructions, with several particulars."""
-_TOPIC = '- "topic": a shared undertaking that will keep coming up. Give it a label.'
-_EAGERNESS = {
-    "low": "Keep only names, promises, debts and what changes a life. All else is chatter.",
-    "normal": "Keep what will still matter in a week.",
-    "high": "Keep small facts too. Only empty talk is chatter.",
-}
+# A small model names a line's subject far better than it judges whether the line matters.
+_VITAL = ("name", "family", "home", "work", "health", "money")
+_PERSONAL = (*_VITAL, "skill", "taste", "belief", "hope", "past", "belongings")
+_LONG = ("tale", "report", "instructions")
+_PASSING = ("greeting", "question", "order", "mood", "remark")
+_PROJECT = "shared project"
+_NOTHING = "nothing"
+_KEPT = {"low": _VITAL, "normal": _PERSONAL, "high": _PERSONAL}
 
-_EXAMPLE_NOTES = "Notes:\n[human] Works on the ferry. Rides a grey mare. Loves plum cake."
-_EXAMPLES: list[tuple[str, dict[str, str]]] = [
-    ("They call me Tamsin.", {"kind": "fact", "label": "human", "note": "Is called Tamsin."}),
-    ("Busy in here tonight. I could use a seat.", {"kind": "chatter"}),
+_TASK = f"""\
+You keep notes on a game's player. Say what the player's line is about, in JSON.
+If it tells you about the player ({", ".join(_PERSONAL)}), state the news, and quote the old note \
+that it replaces, if any.
+Otherwise it is one of: {", ".join([*_LONG, _PROJECT, *_PASSING])}."""
+
+# The notes, the line and the answer. Each has the real question's form, or models copy the notes.
+_EXAMPLES: list[tuple[str, str, dict[str, str]]] = [
     (
-        "I swapped the mare for a camel.",
-        {"kind": "change", "old": "Rides a grey mare.", "new": "Rides a camel."},
+        "Has a boat. Sleeps at the abbey. Sings.",
+        "We took a room above the forge.",
+        {"about": "home", "news": "Sleeps above the forge.", "replaces": "Sleeps at the abbey."},
+    ),
+    ("Is a cook.", "Busy in here tonight.", {"about": "remark"}),
+    (
+        "Is called Tamsin. Is rich.",
+        "An uncle called Bram raised me.",
+        {"about": "family", "news": "Was raised by uncle Bram.", "replaces": _NOTHING},
     ),
     (
-        "To cross the fen, keep the dead oak on your right, wade the second ford and wait for"
-        " dusk.",
-        {"kind": "details"},
-    ),
-    ("Have you any candles for sale?", {"kind": "chatter"}),
-    (
-        "Deep water frightens me.",
-        {"kind": "fact", "label": "human", "note": "Is afraid of deep water."},
+        "Is shy.",
+        "To cross the fen, pass the dead oak, wade the second ford and wait for dusk.",
+        {"about": "instructions"},
     ),
     (
-        "You and I will rebuild the mill. I will bring news daily.",
-        {"kind": "topic", "label": "mill_rebuilding", "note": "We will rebuild the mill."},
+        "Is tall. Loves plum cake.",
+        "Enough plum cake. Give me gingerbread any day.",
+        {"about": "taste", "news": "Loves gingerbread.", "replaces": "Loves plum cake."},
     ),
     (
-        "Plum cake bores me lately, give me gingerbread.",
-        {"kind": "change", "old": "Loves plum cake.", "new": "Loves gingerbread."},
+        "Likes rain.",
+        "I'm a fair swimmer, as it happens.",
+        {"about": "skill", "news": "Swims well.", "replaces": _NOTHING},
     ),
     (
-        "At the spring fair my uncle bet nine geese on a race, lost, and hid in a barn for a week.",
-        {"kind": "details"},
+        "Is old.",
+        "Let us rebuild the mill, a little each day.",
+        {"about": _PROJECT, "label": "mill", "news": "We will rebuild the mill."},
+    ),
+    (
+        "Owns a farm.",
+        "At the fair we bet nine geese on a race, lost them all, and hid in a barn for a week.",
+        {"about": "tale"},
+    ),
+    (
+        "Works on the ferry. Has a son.",
+        "I make barrels for a living now.",
+        {"about": "work", "news": "Works as a cooper.", "replaces": "Works on the ferry."},
     ),
 ]
 
 
 def question(said: str, blocks: Sequence[Block], settings: BlockSettings) -> Question:
-    writable = [block for block in blocks if not block["read_only"]]
-    may_create = len(blocks) < settings.max_blocks
-    lines = [_TASK, *[_TOPIC] * may_create, _EAGERNESS[settings.eagerness]]
-    shown = [each for each in _EXAMPLES if may_create or each[1]["kind"] != "topic"]
     examples = [
         Exchange(
-            _line(text) if at else f"{_EXAMPLE_NOTES}\n{_line(text)}", json.dumps({"keep": choice})
+            f"Notes: {notes}\n{_line(text)}", json.dumps({"line": sort}, separators=(",", ":"))
         )
-        for at, (text, choice) in enumerate(shown if settings.examples else ())
+        for notes, text, sort in (_EXAMPLES if settings.examples else ())
     ]
-    notes = "\n".join(["Another player. Notes:", *map(_notes, writable)])
-    return Question(
-        "\n".join(lines),
-        examples,
-        f"{notes}\n{_line(said)}",
-        _MAX_TOKENS,
-        schema=_schema(writable, may_create),
-    )
+    asked = "\n".join([*map(_notes, _open(blocks)), _line(said)])
+    return Question(_TASK, examples, asked, _MAX_TOKENS, schema=_schema(_open(blocks)))
 
 
 def chosen_calls(
-    answer: str, speaker: str, said: str, blocks: Sequence[Block]
+    answer: str, line: str, blocks: Sequence[Block], settings: BlockSettings
 ) -> list[RequestedCall] | None:
-    """The tool calls that an answer stands for, or None if it does not follow the schema."""
-    match parsed(answer).get("keep"):
-        case {"kind": "chatter"}:
-            return []
-        case {"kind": "fact", "label": str(label), "note": str(note)}:
-            return _call(tools.APPEND, label=label, text_to_append=note)
-        case {"kind": "change", "old": str(old), "new": str(new)} if new.strip():
-            for block in blocks:
-                if not block["read_only"] and old in _facts(block):
-                    label = block["label"]
-                    return _call(tools.REPLACE_FACT, label=label, old_fact=old, new_fact=new)
-        case {"kind": "details"}:
-            return verbatim(speaker, said)
-        case {"kind": "topic", "label": str(label), "note": str(note)}:
-            return _call(tools.CREATE, label=label, value=note)
+    """The tool calls to try until one works, or None if the answer does not follow the schema."""
+    # Word for word, since a small model that retells a story loses or invents its numbers.
+    archive = _call(tools.INSERT, content=line)
+    match parsed(answer).get("line"):
+        case {"about": about} if about in _LONG:
+            return [archive]
+        case {"about": about} if about in _PASSING:
+            return [archive] if settings.eagerness == "high" and about in ("mood", "remark") else []
+        case {"about": about, "label": str(label), "news": str(note)} if about == _PROJECT:
+            return [_call(tools.CREATE, label=label, value=note), archive]
+        case {"about": about, "news": str(note), **rest} if about in _PERSONAL and note.strip():
+            old = rest.get("replaces")
+            replace = [
+                _call(tools.REPLACE_FACT, label=block["label"], old_fact=str(old), new_fact=note)
+                for block in _open(blocks)
+                if old in _facts(block)
+            ]
+            if about not in _KEPT[settings.eagerness]:
+                return replace
+            labels = [block["label"] for block in _open(blocks)]
+            chosen = [label for label in labels if label == rest.get("label")] or labels[:1]
+            append = [_call(tools.APPEND, label=label, text_to_append=note) for label in chosen]
+            return [*replace, *append, archive]
     return None
-
-
-def verbatim(speaker: str, said: str) -> list[RequestedCall]:
-    """Word for word, since a small model that retells a story loses or invents its numbers."""
-    return _call(tools.INSERT, content=f"{speaker}: {said}")
 
 
 def parsed(answer: str) -> dict[str, Any]:
@@ -120,12 +129,16 @@ def parsed(answer: str) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
-def _call(tool: tools.Tool, **arguments: str) -> list[RequestedCall]:
-    return [RequestedCall("", tool.name, arguments)]
+def _call(tool: tools.Tool, **arguments: str) -> RequestedCall:
+    return RequestedCall("", tool.name, arguments)
+
+
+def _open(blocks: Sequence[Block]) -> list[Block]:
+    return [each for each in blocks if not each["read_only"] and each["label"] not in _LEFT_ALONE]
 
 
 def _line(said: str) -> str:
-    return f"Player: {plain_text(said)}"
+    return f'The player says: "{plain_text(said)}"'
 
 
 def _facts(block: Block) -> list[str]:
@@ -134,23 +147,25 @@ def _facts(block: Block) -> list[str]:
 
 
 def _notes(block: Block) -> str:
-    purpose = plain_text(block["description"]).partition(":")[0].partition(". ")[0]
-    return f"[{plain_text(block['label'])}] ({purpose}) {' '.join(_facts(block))}".rstrip()
+    facts = " ".join(_facts(block)) or "None yet."
+    if block["label"] == "human":
+        return f"Notes: {facts}"
+    purpose = f" ({plain_text(block['description'])})" if block["description"] else ""
+    return f'Notes with the label "{plain_text(block["label"])}"{purpose}: {facts}'
 
 
-def _schema(writable: Sequence[Block], may_create: bool) -> dict[str, Any]:
+def _schema(blocks: Sequence[Block]) -> dict[str, Any]:
     def one_of(values: Sequence[str]) -> dict[str, Any]:
         return {"type": "string", "enum": list(dict.fromkeys(values))}
 
-    def kind(name: str, **properties: dict[str, Any]) -> dict[str, Any]:
-        return object_schema(kind=one_of([name]), **properties)
-
     text = {"type": "string"}
-    kinds = [kind("chatter"), kind("details")]
-    if writable:
-        kinds.append(kind("fact", label=one_of([block["label"] for block in writable]), note=text))
-    if facts := [fact for block in writable for fact in _facts(block)]:
-        kinds.append(kind("change", old=one_of(facts), new=text))
-    if may_create:
-        kinds.append(kind("topic", label=text, note=text))
-    return object_schema(keep={"anyOf": kinds})
+    facts = [fact for block in blocks for fact in _facts(block)]
+    personal = {"about": one_of(_PERSONAL), "news": text, "replaces": one_of([_NOTHING, *facts])}
+    if len(blocks) > 1:
+        personal["label"] = one_of([block["label"] for block in blocks])
+    sorts = [
+        object_schema(**personal),
+        object_schema(about=one_of([*_LONG, *_PASSING])),
+        object_schema(about=one_of([_PROJECT]), label=text, news=text),
+    ]
+    return object_schema(line={"anyOf": sorts})

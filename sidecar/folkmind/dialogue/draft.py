@@ -9,6 +9,8 @@ from folkmind.search.words import CAPITAL, DATED, STOP, Analyser
 from folkmind_protocol.operations.blocks import Block, BlockSettings
 
 _CLAIMS = ("text_to_append", "new_fact", "new_value", "value", "content")
+# So that "baker" meets "bakery", which a stemmer keeps apart.
+_ROOT_LENGTH = 5
 
 
 class Draft:
@@ -36,14 +38,26 @@ class Draft:
             return reply
         label = block["label"]
         old = next((each["value"] for each in self.blocks if each["label"] == label), "")
-        # A rewrite may only tidy, and a change may only negate: "No longer drinks ale."
-        rests_on = old if call.tool is tools.REPLACE else ""
-        if self._terms(call.texts.get("old_fact", "")) & self._heard:
-            rests_on = call.texts["new_fact"]
-        self._require_grounds(call, rests_on)
+        if call.tool is tools.REPLACE_FACT:
+            self._require_same_subject(call)
+        else:
+            # A rewrite may do no more than tidy.
+            self._require_grounds(call, old if call.tool is tools.REPLACE else "")
         self.blocks = [*(each for each in self.blocks if each["label"] != label), block]
         self.calls.append(call)
         return reply
+
+    def _require_same_subject(self, call: ToolCall) -> None:
+        """Small models pick any fact to replace. One that nothing touches on is kept."""
+        old, new = self._terms(call.texts["old_fact"]), self._terms(call.texts["new_fact"])
+        if old and old.isdisjoint(new | self._heard):
+            raise Mistake(
+                "nothing that was said touches that fact. Add the new one with core_memory_append,"
+                " or if the old one is untrue, word the new one like it."
+            )
+        # "Drinks nothing strong." may follow from "I have given up ale."
+        if old.isdisjoint(self._heard):
+            self._require_grounds(call, "")
 
     def _require_grounds(self, call: ToolCall, also: str) -> None:
         """Small models invent facts. One that shares no word with the talk is taken for such."""
@@ -52,6 +66,5 @@ class Draft:
             raise Mistake("nobody said that. Save only what was said, in the speaker's own words.")
 
     def _terms(self, text: str) -> set[str]:
-        return {
-            term for term in self._analyser.terms(text) if term[0] not in (STOP, CAPITAL, DATED)
-        }
+        terms = self._analyser.terms(text)
+        return {term[:_ROOT_LENGTH] for term in terms if term[0] not in (STOP, CAPITAL, DATED)}

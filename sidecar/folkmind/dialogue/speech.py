@@ -12,7 +12,7 @@ _THOUGHT = re.compile(r"<(think|thinking)>.*?(?:</\1>|\Z)", re.DOTALL)
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 # Each chat template wraps calls in its own way, but all use a tag, JSON or a tool's name.
 _MACHINERY = re.compile(
-    r"<[|｜/]?[A-Za-z_｜]|```|\[?\s*\{|\[/?[A-Z_]{4,}\]|"
+    r"<[|｜/]?[A-Za-z_｜]|```|\[?\s*\{|\[/?[A-Z]+(?:_[A-Z]+)+\]|"
     r"[\[`]?(?:functions\.)?(?:core_memory_|archival_memory_|memory_create)"
 )
 _SHOP_TALK = re.compile(r"(?i:memory block)")

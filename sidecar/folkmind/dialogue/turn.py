@@ -87,7 +87,9 @@ class Turn:
             if not answer.is_cut:
                 if calls and question.tools == "offered":
                     # Around a call in its text, a model talks of the call and not to the player.
-                    await self._run_round("" if written else text, calls)
+                    said = "" if written else text
+                    results = await self._run_all(said, calls)
+                    self._rounds.append(ToolRound(said, results, answer.thoughts))
                     continue
                 if reply := self._joined(text):
                     self._mind.say(reply)
@@ -105,7 +107,7 @@ class Turn:
             budget, exchanges = budget // _SHORTENED_BY, 0
             guidance = guidance.model_copy(update={"examples": False})
         recalled = await self._mind.recall(budget, exchanges, with_blocks=not has_tools)
-        earlier = [Exchange(plain_text(said), plain_text(to)) for said, to in recalled.exchanges]
+        earlier = [Exchange(_line(said), _line(reply)) for said, reply in recalled.exchanges]
         for exchange in earlier:
             draft.hear(" ".join(exchange))
         draft.hear(request.options.scene)
@@ -119,7 +121,7 @@ class Turn:
         return Question(
             "\n\n".join(filter(None, map(str.strip, sections))),
             earlier,
-            plain_text(request.text) or "...",
+            _line(request.text),
             settings.reply_tokens * (2 if self._is_second_try else 1),
             tools="offered" if has_tools else "absent",
         )
@@ -147,7 +149,7 @@ class Turn:
         parts = [*(each.text for each in self._rounds), text]
         return " ".join(dict.fromkeys(filter(None, parts)))
 
-    async def _run_round(self, text: str, calls: list[RequestedCall]) -> None:
+    async def _run_all(self, text: str, calls: list[RequestedCall]) -> list[ToolResult]:
         # A character may note its own promise.
         self._draft.hear(text)
         results = []
@@ -155,7 +157,7 @@ class Turn:
             # Nine letters and digits, the one form that every chat template accepts.
             named = call._replace(id=call.id or f"call{len(self._rounds):02}{number:03}")
             results.append(ToolResult(named, await self._run(call)))
-        self._rounds.append(ToolRound(text, results))
+        return results
 
     async def _run(self, requested: RequestedCall) -> str:
         try:
@@ -167,7 +169,6 @@ class Turn:
         return await self._mind.search(call)
 
     async def _decide(self) -> None:
-        """A choice that cannot be carried out is archived word for word, so nothing is lost."""
         request, draft = self._request, self._draft
         question = decision.question(request.text, draft.blocks, draft.settings)
         try:
@@ -177,19 +178,15 @@ class Turn:
                 raise
             calls = await self._choice(replace(question, earlier=()))
         for call in calls:
-            try:
+            with suppress(Mistake):
                 draft.write(read_call(call.name, call.arguments))
-            except Mistake:
-                (note,) = decision.verbatim(request.speaker, request.text)
-                with suppress(Mistake):
-                    draft.write(read_call(note.name, note.arguments))
+                return
 
     async def _choice(self, question: Question) -> list[RequestedCall]:
-        request = self._request
+        line, draft = f"{self._request.speaker}: {self._request.text}", self._draft
         for room in (question.max_tokens, 4 * question.max_tokens):
             answer = await self._mind.ask(replace(question, max_tokens=room), None)
-            blocks = self._draft.blocks
-            calls = decision.chosen_calls(answer.text, request.speaker, request.text, blocks)
+            calls = decision.chosen_calls(answer.text, line, draft.blocks, draft.settings)
             if calls is not None:
                 return calls
         raise FolkmindError(
@@ -197,6 +194,11 @@ class Turn:
             "The model's choice of what to remember was cut short or ignored its schema, twice."
             " Turn its thinking off with --model-options, or try --model-mode tools.",
         )
+
+
+def _line(text: str) -> str:
+    """Never empty, which providers refuse."""
+    return plain_text(text) or "..."
 
 
 def _bad_reply(answer: Answer, question: Question) -> FolkmindError:

@@ -71,7 +71,9 @@ class AnthropicProvider:
 
 
 def _messages(each: ToolRound) -> Iterator[dict[str, Any]]:
-    content: list[dict[str, Any]] = [{"type": "text", "text": each.text}] if each.text else []
+    content = list(each.thoughts)
+    if each.text:
+        content.append({"type": "text", "text": each.text})
     for call, _ in each.results:
         name, arguments = as_sent_back(call)
         content.append({"type": "tool_use", "id": call.id, "name": name, "input": arguments})
@@ -94,6 +96,11 @@ def _take(event: dict[str, Any], progress: Progress) -> None:
             progress.input_tokens = sum(usage.get(name) or 0 for name in _INPUT_COUNTS)
         case {"content_block": {"type": "tool_use", "id": call_id, "name": name}, "index": index}:
             progress.calls[index] = PartialCall(call_id, name)
+        case {"content_block": {"type": "thinking" | "redacted_thinking"} as block, "index": index}:
+            progress.thoughts[index] = dict(block)
+        case {"delta": {"type": "thinking_delta" | "signature_delta" as kind} as delta}:
+            thought, part = progress.thoughts[event["index"]], kind.removesuffix("_delta")
+            thought[part] = (thought.get(part) or "") + delta[part]
         case {"delta": {"type": "text_delta", "text": text}}:
             progress.text += text
         case {"delta": {"partial_json": piece}, "index": index} if index in progress.calls:

@@ -25,6 +25,7 @@ class Progress:
 
     text: str = ""
     calls: dict[object, PartialCall] = field(default_factory=dict)
+    thoughts: dict[object, dict[str, Any]] = field(default_factory=dict)
     has_begun: bool = False
     has_ended: bool = False
     is_cut: bool = False
@@ -33,7 +34,7 @@ class Progress:
 
     def answer(self) -> Answer:
         calls = [RequestedCall(c.id, c.name, c.arguments) for c in self.calls.values()]
-        return Answer(self.text, calls, self.is_cut)
+        return Answer(self.text, calls, self.is_cut, list(self.thoughts.values()))
 
 
 class Provider(Protocol):

@@ -13,6 +13,7 @@ from folkmind.memory.summaries import HIGHLIGHTS
 from folkmind.search.meaning import embedded_text, to_text
 from folkmind.world.character import Character
 from folkmind.world.kinds import EMBEDDING, Embedding
+from folkmind.world.lull import Lull
 from folkmind.world.services import Highlighter, SentenceModel
 from folkmind.world.state import WorldState
 from folkmind_protocol.errors import FolkmindError
@@ -136,13 +137,13 @@ class EmbeddingChore:
         return store
 
 
-def chores_for(state: WorldState, no_open_turn: asyncio.Event) -> Iterator[Chore]:
+def chores_for(state: WorldState, lull: Lull) -> Iterator[Chore]:
     services = state.services
     summaries: Chore | None = SummaryChore(services.highlighter) if services.highlighter else None
     if services.language_model:
         from folkmind.world import model_chores  # Here, to keep it out of start-up.
 
-        adviser = model_chores.Adviser(state, services.language_model, no_open_turn)
+        adviser = model_chores.Adviser(state, services.language_model, lull)
         summaries = summaries and model_chores.ModelSummaryChore(adviser, summaries)
         yield model_chores.ReflectionChore(adviser)
     if summaries:

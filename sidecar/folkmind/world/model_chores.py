@@ -1,6 +1,5 @@
 """What a language model does for characters between turns: summaries and reflection."""
 
-import asyncio
 import logging
 import time
 from bisect import bisect_left
@@ -14,6 +13,7 @@ from folkmind.memory.table import SUMMARY_CATEGORY
 from folkmind.world.character import Character
 from folkmind.world.chores import Change, Chore
 from folkmind.world.handlers.memories import add_memories
+from folkmind.world.lull import Lull
 from folkmind.world.model_records import REFLECTED, charge, conversation_settings, over_limit
 from folkmind.world.state import WorldState
 from folkmind_protocol.errors import FolkmindError
@@ -28,18 +28,20 @@ _REST_AFTER_FAILURE_SECONDS = 60
 class Adviser:
     """Asks the model when no player is waiting for it, and leaves a failing one alone a while."""
 
-    def __init__(self, state: WorldState, model: LanguageModel, quiet: asyncio.Event) -> None:
+    def __init__(self, state: WorldState, model: LanguageModel, lull: Lull) -> None:
         self.state = state
         self._model = model
-        self._quiet = quiet
+        self._lull = lull
         self._rest_until = 0.0
 
-    def serves(self, agent: str) -> bool:
-        return time.monotonic() >= self._rest_until and not over_limit(self.state, agent)
+    def serves(self, agent: str, uncharged: int = 0) -> bool:
+        return time.monotonic() >= self._rest_until and not over_limit(self.state, agent, uncharged)
 
     async def ask(self, agent: str, question: Question, meter: Meter) -> str | None:
-        await self._quiet.wait()
-        if not self.serves(agent):
+        return await self._lull.use(lambda: self._ask_now(agent, question, meter))
+
+    async def _ask_now(self, agent: str, question: Question, meter: Meter) -> str | None:
+        if not self.serves(agent, meter.total):
             return None
         try:
             return (await self._model.ask(question, meter)).text

@@ -11,6 +11,7 @@ from weakref import WeakValueDictionary
 from folkmind.dialogue.chat import LanguageModel, Meter
 from folkmind.world.calls import Call, Caller, explained, final
 from folkmind.world.host import Host
+from folkmind.world.lull import Lull
 from folkmind.world.model_records import charge
 from folkmind_protocol.errors import ErrorCode, FolkmindError
 from folkmind_protocol.operations.conversation import (
@@ -68,8 +69,7 @@ class Turns:
         self._tasks: set[asyncio.Task[None]] = set()
         # A character's turns take place in order, so that each knows the one before.
         self._floors: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self.quiet = asyncio.Event()
-        self.quiet.set()
+        self.lull = Lull()
 
     def take(self, call: Call, request: TurnRequest) -> Any:
         if isinstance(request, Converse):
@@ -108,7 +108,7 @@ class Turns:
             raise FolkmindError(ErrorCode.BUSY, message)
         turn = _OpenTurn(request.id or uuid4().hex, request, caller)
         self._open[turn.id] = turn
-        self.quiet.clear()
+        self.lull.end()
         task = asyncio.create_task(self._run(turn, self._model, self._host.committed()))
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
@@ -157,7 +157,7 @@ class Turns:
     def _close(self, turn: _OpenTurn, ending: Reply | FolkmindError) -> None:
         del self._open[turn.id]
         if not self._open:
-            self.quiet.set()
+            self.lull.begin()
         for call in turn.waiting:
             call.answer(ending)
 

@@ -23,7 +23,7 @@ from folkmind.world.slot_actions import SlotRequest, slot_action
 from folkmind.world.state import Cold, WorldState
 from folkmind.world.store import WorldStore
 from folkmind.world.turns import LATER, TurnRequest, Turns
-from folkmind.world.warming import Warmer
+from folkmind.world.warming import Warmer, release_gradually
 from folkmind_protocol.errors import ErrorCode, FolkmindError
 from folkmind_protocol.events import Event
 from folkmind_protocol.operation import Operation
@@ -133,7 +133,7 @@ class World:
             return
         state, stamp = self._state, call.stamp
         try:
-            if stamp:
+            if stamp and not isinstance(call.request, Flush):
                 self._queue.ledger.require_current(stamp)
             request = call.request
             outcome = self._turns.take(call, request) if isinstance(request, TurnRequest) else run()
@@ -242,7 +242,7 @@ class World:
             await self._refuse(call, final(error))
             return
         self._turns.interrupt(f"The world was replaced by {request.op}.")
-        self._state.characters.clear()
+        release_gradually(self._state.characters)
         for caller in list(self.callers):
             caller.announce_epoch(ledger.epoch)
         self._publish(event)
@@ -295,7 +295,7 @@ class World:
         self._warmer = Warmer(self._state, self._store, self._notice)
         self._runners = [
             ChoreRunner(chore, self._apply_chore, self._chore_delay)
-            for chore in chores_for(self._state, self._turns.quiet)
+            for chore in chores_for(self._state, self._turns.lull)
         ]
         self._chore_delay = 0.0
         self._stale = False

@@ -149,7 +149,7 @@ def _protocol_script() -> str:
             "extends RefCounted\n## The facts of the protocol.",
             _fit(0, "enum Tag { ", (f"{tag.name} = {tag.value}" for tag in wire.Tag), " }"),
             "\n".join(f"const {name} := {value}" for name, value in numbers.items()),
-            "const WRITES := 1\nconst BULK := 2\nconst QUEUED := 4",
+            "const WRITES := 1\nconst BULK := 2\nconst QUEUED := 4\nconst SIGNALLED := 8",
             _table("OPERATIONS", {name: _traits(operation) for name, operation in operations}),
             "## Arguments at these values need not be sent.",
             _table("DEFAULTS", {name: value for name, value in defaults.items() if value}),
@@ -168,6 +168,7 @@ def _traits(operation: type[Operation]) -> _Code:
         "WRITES": operation.writes,
         "BULK": operation.bulk,
         "QUEUED": operation.call is Call.QUEUED,
+        "SIGNALLED": operation.call is Call.SIGNALLED,
     }
     return _Code(" | ".join(name for name, holds in traits.items() if holds) or "0")
 
@@ -309,7 +310,10 @@ def _function(operation: type[Operation], *, awaited: bool) -> str:
     returns = "bool" if operation.returns is None else _type(operation.returns)
     arguments = [f'"{operation.op}"', "sent"]
     fallback = _EMPTY.get(returns, "null")
-    if is_queued and not awaited:
+    if operation.call is Call.SIGNALLED and not awaited:
+        note = "Signalled: it does not wait."
+        body.append(_fit(1, "return _caller.begin_turn(", arguments, ")"))
+    elif is_queued and not awaited:
         note = "Queued: it does not wait."
         if operation.returns is not None and not mints:
             note += " Only its `async` twin returns the result."

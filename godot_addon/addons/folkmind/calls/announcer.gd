@@ -7,15 +7,28 @@ const _Protocol := preload("../generated/protocol.gd")
 const _Request := preload("../connection/request.gd")
 const _Rows := preload("rows.gd")
 
+## These say nothing about the state of a playthrough, or somebody is sure to wait for them.
+const _OUTLASTING := [
+	"connection_changed",
+	"reply_failed",
+	"reply_finished",
+	"request_failed",
+	"settings_changed",
+	"slot_deleted",
+	"slot_saved",
+]
 const _WARNINGS_PER_PERIOD := 10
 const _WARNING_PERIOD_MS := 30000
 
 var _manager: Node
 ## Each is a signal's name with its arguments, or a request to resume.
 var _pending := []
+## What is left of this frame's share, last first.
+var _due := []
 var _was_connected := false
 var _event_names: Array[StringName] = []
 var _rowless_mask := 0
+var _always_heard_mask := 0
 var _heard_mask := 0
 var _heard_events := []
 var _warnings := {}
@@ -34,7 +47,7 @@ func _init(manager: Node) -> void:
 ##
 ## A blocking bulk call also hears the cheap ones, so that awaiting one may follow it.
 func list_heard_events(for_bulk_call: bool) -> Array:
-	var mask := _rowless_mask if for_bulk_call else 0
+	var mask := _always_heard_mask | (_rowless_mask if for_bulk_call else 0)
 	var bit := 1
 	for event in _event_names:
 		if _manager.has_connections(event):
@@ -49,6 +62,11 @@ func list_heard_events(for_bulk_call: bool) -> Array:
 	return _heard_events
 
 
+func always_hear(events: Array) -> void:
+	for event: String in events:
+		_always_heard_mask |= 1 << _event_names.find(StringName(event))
+
+
 func add_event(event: String, fields: Array) -> void:
 	if not _Protocol.EVENT_SHAPES.has(event):
 		return
@@ -57,6 +75,12 @@ func add_event(event: String, fields: Array) -> void:
 	for index in shapes.size():
 		emission.append(_Rows.revive(shapes[index], fields[index]))
 	_pending.append(emission)
+
+
+## A handler would otherwise act on the playthrough that was left, and change the new one.
+func drop_events_of_playthrough() -> void:
+	_pending = _pending.filter(_outlasts_playthrough)
+	_due = _due.filter(_outlasts_playthrough)
 
 
 func add_outcome(request: _Request) -> void:
@@ -82,13 +106,19 @@ func announce(is_connected_now: bool) -> void:
 	if _pending.is_empty():
 		return
 	# What a handler causes waits for the next frame.
-	var due := _pending
+	_due = _pending
+	_due.reverse()
 	_pending = []
-	for item: Variant in due:
+	while _due:
+		var item: Variant = _due.pop_back()
 		if item is _Request:
 			item.resumed.emit()
 		elif is_instance_valid(_manager):
 			_manager.callv(&"emit_signal", item)
+
+
+func _outlasts_playthrough(item: Variant) -> bool:
+	return item is _Request or item[0] in _OUTLASTING
 
 
 func _add_failure(request: _Request, error: Dictionary) -> void:

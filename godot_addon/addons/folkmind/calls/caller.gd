@@ -1,5 +1,5 @@
 extends RefCounted
-## Makes a manager's calls in the three ways: queued, blocking and awaited.
+## Makes a manager's calls in the four ways: queued, blocking, awaited and signalled.
 
 const _Protocol := preload("../generated/protocol.gd")
 const _Request := preload("../connection/request.gd")
@@ -9,14 +9,17 @@ const _Settings := preload("../settings.gd")
 const _Announcer := preload("announcer.gd")
 const _Rows := preload("rows.gd")
 const _StartUp := preload("start_up.gd")
+const _Turns := preload("turns.gd")
 
 ## Writes wait for the end of the frame, unless so many have gathered.
 const _BURST := 64
+const _REPLACING := ["load_slot", "new_game", "import_world"]
 
 var last_error := {}
 
 var _manager: Node
 var _announcer: _Announcer
+var _turns: _Turns
 var _envelopes := _Envelopes.new()
 var _start_up := _StartUp.new()
 var _session: _Session
@@ -24,6 +27,8 @@ var _session: _Session
 var _sessions := {}
 ## The requests that coroutines wait on, as a set.
 var _suspended := {}
+## An awaited call that may replace the world. Signals wait to see whether they still hold.
+var _replacement: _Request
 var _gathered := 0
 var _has_undrained_writes := false
 var _has_warned_of_distance := false
@@ -32,6 +37,7 @@ var _has_warned_of_distance := false
 func _init(manager: Node) -> void:
 	_manager = manager
 	_announcer = _Announcer.new(manager)
+	_turns = _Turns.new(_announcer)
 
 
 ## Returns whether the call was taken.
@@ -61,10 +67,21 @@ func resolve(operation: String, arguments: Dictionary, fallback: Variant, subjec
 	if _is_on_another_thread(operation):
 		return fallback
 	var request := _submit(operation, arguments, subject, _Request.Waiter.COROUTINE)
+	if operation in _REPLACING:
+		_replacement = request
 	_suspended[request] = true
 	await request.resumed
 	_suspended.erase(request)
 	return _take_outcome(request, fallback)
+
+
+## Returns the id of the turn, whose signals also report a failure of this call.
+func begin_turn(operation: String, arguments: Dictionary) -> String:
+	if _is_on_another_thread(operation):
+		return ""
+	var request := _submit(operation, arguments, arguments.id, _Request.Waiter.COROUTINE)
+	last_error = request.error.duplicate()
+	return request.subject
 
 
 func start() -> void:
@@ -74,14 +91,22 @@ func start() -> void:
 
 func use_world(world: String) -> void:
 	if _session:
-		_session.event_arrived.disconnect(_announcer.add_event)
+		if _sessions.get(world) != _session:
+			_announcer.drop_events_of_playthrough()
+			_turns.abandon_all()
+			_attend_to_turns()
+		_session.event_arrived.disconnect(_turns.note_event)
+		_session.replaced.disconnect(_announcer.drop_events_of_playthrough)
 	var is_new := not _sessions.has(world)
 	if is_new:
 		_sessions[world] = _Session.new(world)
 	_session = _sessions[world]
-	_session.event_arrived.connect(_announcer.add_event)
+	_session.event_arrived.connect(_turns.note_event)
+	_session.replaced.connect(_announcer.drop_events_of_playthrough)
 	if is_new:
 		_session.settled.connect(_announcer.add_outcome)
+		_session.settled.connect(_turns.note_outcome)
+		_session.link.lost.connect(_turns.note_lost_link)
 		_session.writes_held.connect(_announcer.add_hold)
 		_session.link.failed.connect(_announcer.warn_of_link)
 		for request in _start_up.list_requests(world):
@@ -102,9 +127,14 @@ func count_writes() -> int:
 
 
 func process_frame() -> void:
+	if _turns.to_ask_about or _turns.to_cancel:
+		_attend_to_turns()
 	_poll()
 	if _sessions.size() > 1:
 		_wind_down_left_worlds()
+	if _replacement and _replacement.waiter != _Request.Waiter.NOBODY:
+		return
+	_replacement = null
 	_announcer.announce(_session.is_answering())
 
 
@@ -144,6 +174,15 @@ func _poll() -> void:
 	_session.poll()
 
 
+func _attend_to_turns() -> void:
+	for id: String in _turns.to_ask_about.keys():
+		_turns.to_ask_about.erase(id)
+		_turns.follow(_submit("wait_for_reply", {"id": id}, id, _Request.Waiter.COROUTINE))
+	for id: String in _turns.to_cancel.keys():
+		_turns.to_cancel.erase(id)
+		_submit("cancel_turn", {"id": id}, id, _Request.Waiter.NOBODY)
+
+
 func _wind_down_left_worlds() -> void:
 	for world: String in _sessions.keys():
 		var session: _Session = _sessions[world]
@@ -168,6 +207,12 @@ func _submit(
 ) -> _Request:
 	if _session == null:
 		start()
+	var opens_turn: bool = (
+		_Protocol.OPERATIONS[operation] & _Protocol.SIGNALLED and _turns.open(arguments)
+	)
+	if opens_turn:
+		subject = arguments.id
+		_session.link.events = _announcer.list_heard_events(false)
 	if operation in _Protocol.DEFAULTS:
 		_drop_defaults(arguments, _Protocol.DEFAULTS[operation])
 	var request := _Request.new(operation, arguments, _envelopes)
@@ -179,6 +224,8 @@ func _submit(
 	if request.writes:
 		_has_undrained_writes = true
 	_hand_over(request)
+	if opens_turn:
+		_turns.follow(request)
 	return request
 
 

@@ -74,6 +74,7 @@ func start() -> void:
 	var tokenizer := _Settings.get_text("FOLKMIND_TOKENIZER", "sidecar/tokenizer")
 	if tokenizer:
 		arguments.append_array(["--tokenizer", ProjectSettings.globalize_path(tokenizer)])
+	_export_model_settings()
 	_stdout.clear()
 	_stderr.clear()
 	_child = OS.execute_with_pipe(_executable, arguments, false)
@@ -103,6 +104,17 @@ func get_error_output() -> String:
 	while start_at < _stderr.size() and _stderr[start_at] & 0xC0 == 0x80:
 		start_at += 1
 	return _stderr.slice(start_at).get_string_from_utf8().strip_edges()
+
+
+## Through the environment, since Windows would garble the quotes of JSON in an argument.
+func _export_model_settings() -> void:
+	if _Settings.get_text("FOLKMIND_MODEL", "model/name").is_empty():
+		return
+	for key: String in ["name", "url", "provider", "mode", "timeout", "options"]:
+		var variable := "FOLKMIND_MODEL" + ("" if key == "name" else "_" + key.to_upper())
+		var text := _Settings.get_text(variable, "model/" + key)
+		if text:
+			OS.set_environment(variable, text)
 
 
 func _read_ready_line(printed: PackedByteArray) -> void:

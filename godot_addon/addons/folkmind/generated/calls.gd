@@ -236,7 +236,8 @@ func get_time() -> float:
 ## turn's id. [br]
 ## The turn ends in [code]reply_finished[/code], with the exchange and the model's edits stored,
 ## or in [code]reply_failed[/code], with none of them stored. The id is made up if
-## [code]id[/code] is empty.
+## [code]id[/code] is empty. [br]
+## Signalled: it does not wait.
 func converse(
 	agent: String,
 	speaker: String,
@@ -245,7 +246,7 @@ func converse(
 	id: String = "",
 ) -> String:
 	var sent := {"agent": agent, "speaker": speaker, "text": text, "options": options, "id": id}
-	return _caller.block("converse", sent, "", id)
+	return _caller.begin_turn("converse", sent)
 
 
 ## Returns a turn's reply once it has ended, or fails as the turn did. [br]

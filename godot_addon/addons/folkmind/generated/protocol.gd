@@ -14,6 +14,7 @@ const MAX_BACKLOG_BYTES := 16777216
 const MAX_UNANSWERED_WRITES := 1024
 const MAX_CONNECTIONS := 256
 const HANDSHAKE_SECONDS := 5
+const STALL_SECONDS := 5
 const MAX_NESTING := 32
 const MAX_NAME_LENGTH := 256
 const MAX_TEXT_LENGTH := 32768
@@ -29,6 +30,7 @@ const DEFAULT_MEMORY_LIMIT := 1000
 const WRITES := 1
 const BULK := 2
 const QUEUED := 4
+const SIGNALLED := 8
 
 const OPERATIONS := {
 	"record_turn": WRITES | QUEUED,
@@ -55,7 +57,7 @@ const OPERATIONS := {
 	"set_time": WRITES | QUEUED,
 	"advance_time": WRITES | QUEUED,
 	"get_time": 0,
-	"converse": WRITES,
+	"converse": WRITES | SIGNALLED,
 	"wait_for_reply": BULK,
 	"cancel_turn": WRITES | QUEUED,
 	"get_token_use": 0,

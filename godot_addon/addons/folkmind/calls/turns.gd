@@ -1,0 +1,83 @@
+extends RefCounted
+## Follows the open turns, so that each ends in exactly one signal, whatever befalls the sidecar.
+
+const _Request := preload("../connection/request.gd")
+const _Entry := preload("../entry.gd")
+const _Announcer := preload("announcer.gd")
+
+const _ENDINGS := ["reply_finished", "reply_failed"]
+
+## The turns to ask the sidecar about, and those to cancel there, as sets of ids.
+var to_ask_about := {}
+var to_cancel := {}
+
+var _announcer: _Announcer
+## By id: the turn's agent, and the requests whose outcome may end it.
+var _agents := {}
+var _requests := {}
+
+
+func _init(announcer: _Announcer) -> void:
+	_announcer = announcer
+
+
+## Gives the arguments an id if they have none. Returns false if a turn with theirs is open.
+func open(arguments: Dictionary) -> bool:
+	if arguments.id.is_empty():
+		arguments.id = _Entry.mint_id()
+	if _agents.has(arguments.id):
+		return false
+	_agents[arguments.id] = arguments.agent
+	_requests[arguments.id] = []
+	_announcer.always_hear(_ENDINGS)
+	return true
+
+
+func follow(request: _Request) -> void:
+	if _agents.has(request.subject):
+		_requests[request.subject].append(request)
+		if request.error:
+			note_outcome(request)
+
+
+## Passes an event on, unless it is of a turn that has ended for the game.
+func note_event(event: String, fields: Array) -> void:
+	if event == "reply_streamed" or event in _ENDINGS:
+		if not _agents.has(fields[0]):
+			return
+		if event in _ENDINGS:
+			_close(fields[0])
+	_announcer.add_event(event, fields)
+
+
+func note_outcome(request: _Request) -> void:
+	var id := request.subject
+	if not (_agents.has(id) and request in _requests[id]):
+		return
+	var code: String = request.error.get("code", "")
+	if code == "timeout" and not request.writes:
+		to_ask_about[id] = true
+	elif code:
+		if code == "outcome_unknown" or (code == "unavailable" and not request.writes):
+			to_cancel[id] = true
+		note_event("reply_failed", [id, _agents[id], request.error.duplicate()])
+	elif not request.writes:
+		note_event("reply_finished", [id, _agents[id], request.result])
+
+
+## Events may have been missed, and a new sidecar knows nothing of these turns.
+func note_lost_link() -> void:
+	to_ask_about.merge(_agents)
+
+
+func abandon_all() -> void:
+	var error := {"code": "turn_cancelled", "message": "The game left the turn's world."}
+	for id: String in _agents.keys():
+		to_cancel[id] = true
+		note_event("reply_failed", [id, _agents[id], error.duplicate()])
+
+
+func _close(id: String) -> void:
+	_agents.erase(id)
+	_requests.erase(id)
+	to_ask_about.erase(id)

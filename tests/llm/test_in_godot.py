@@ -1,0 +1,59 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.godot.engine import Project
+from tests.llm.model_servers import Says, decides, notes_that
+
+
+@pytest.fixture(scope="module")
+def imported(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("turns-imported"))
+    project.run_editor()
+    shutil.copy(Path(__file__).parent / "turns_scenario.gd", project.folder)
+    return project
+
+
+@pytest.fixture
+def project(imported, tmp_path, model):
+    project = Project(tmp_path, imported)
+    project.settings |= {
+        "folkmind/model/name": "m",
+        "folkmind/model/url": model.url("openai"),
+        "folkmind/model/options": '{"top_p": 0.5}',
+    }
+    yield project
+    project.close()
+
+
+def test_a_reply_comes_as_signals_and_a_name_outlasts_the_game(project, model):
+    model.will(Says("Sit down, Wren."), notes_that("Is called Wren."))
+    run = project.run("turns_scenario.gd", "say_one_line")
+    assert run["connected at the return"] is False
+    assert run["pieces"] == ["Sit", " down,", " Wren."]
+    assert run["endings"] == [[run["turn"], "Mara", "Sit down, Wren."]]
+    assert model.requests[0]["top_p"] == 0.5
+    model.will(Says("Wren."), decides("question"))
+    assert project.run("turns_scenario.gd", "await_one_line")["reply"]["text"] == "Wren."
+    assert "Is called Wren." in model.sent(2)
+
+
+def test_a_cancel_a_load_another_world_a_kill_and_bad_input_each_end_in_one_signal(project, model):
+    for _ in range(4):
+        model.will_hold("Good day to")
+    run = project.start("turns_scenario.gd", "cut_turns_off")
+    run.wait_for("streaming")
+    run.sidecar().kill()
+    run.resume()
+    run.finish()
+    codes = ["turn_cancelled", "turn_interrupted"] * 2 + ["invalid_argument"]
+    expected = zip(run["turns"], codes, strict=True)
+    assert run["endings"] == [[turn, "Mara", code] for turn, code in expected]
+    assert (run["memories"], len(model.requests)) == (0, 4)
+
+
+def test_a_turn_without_a_sidecar_ends_in_a_signal(project):
+    project.environment["FOLKMIND_SIDECAR"] = str(project.folder / "missing")
+    run = project.run("turns_scenario.gd", "say_one_line")
+    assert run["endings"] == [[run["turn"], "Mara", "unavailable"]]

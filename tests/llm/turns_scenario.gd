@@ -1,0 +1,67 @@
+extends "res://scenario.gd"
+
+var pieces := []
+var endings := []
+
+
+func listen() -> void:
+	record_failures()
+	MemoryManager.reply_streamed.connect(
+		func(_id: String, _agent: String, piece: String, _text: String) -> void:
+			pieces.append(piece)
+	)
+	MemoryManager.reply_finished.connect(
+		func(id: String, agent: String, reply: Dictionary) -> void:
+			endings.append([id, agent, reply.text])
+	)
+	MemoryManager.reply_failed.connect(
+		func(id: String, agent: String, error: Dictionary) -> void:
+			endings.append([id, agent, error.code])
+	)
+
+
+func begin() -> String:
+	pieces.clear()
+	var turn := MemoryManager.converse("Mara", "Player", "Hello")
+	await wait_until(func() -> bool: return not pieces.is_empty())
+	return turn
+
+
+func report_endings(turns: Array) -> void:
+	await wait_until(func() -> bool: return endings.size() >= turns.size())
+	await settle()
+	report("turns", turns)
+	report("endings", endings)
+	report("memories", MemoryManager.count_memories("Mara"))
+
+
+func say_one_line() -> void:
+	listen()
+	var turn := MemoryManager.converse("Mara", "Player", "I am Wren.")
+	report("connected at the return", MemoryManager.is_sidecar_connected())
+	await wait_until(func() -> bool: return not endings.is_empty())
+	report("turn", turn)
+	report("endings", endings)
+	report("pieces", pieces)
+
+
+func await_one_line() -> void:
+	var turn := await MemoryManager.async.converse("Mara", "Player", "Who am I?")
+	report("reply", await MemoryManager.async.wait_for_reply(turn))
+
+
+func cut_turns_off() -> void:
+	listen()
+	MemoryManager.save_slot("before")
+	var turns := [await begin()]
+	MemoryManager.cancel_turn(turns[0])
+	turns.append(await begin())
+	MemoryManager.load_slot("before")
+	turns.append(await begin())
+	MemoryManager.use_world("elsewhere")
+	MemoryManager.use_world("default")
+	turns.append(await begin())
+	pause("streaming")
+	await wait_until(func() -> bool: return endings.size() == turns.size())
+	turns.append(MemoryManager.converse("Mara", "Player", " "))
+	await report_endings(turns)

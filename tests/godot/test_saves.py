@@ -15,6 +15,16 @@ def test_loading_a_slot_rewinds_the_world_and_raises_a_signal(game):
     assert run["loads"] == [["load_slot", "day 1"], ["new_game", ""]]
 
 
+def test_signals_of_a_playthrough_that_was_left_are_not_raised(game):
+    run = game.run("saves.gd", "leave_playthroughs_with_signals_pending")
+    assert run["heard"] == ["makes its handler load", "before a load that fails"]
+
+
+def test_one_manager_may_write_straight_after_anothers_load(game):
+    run = game.run("saves.gd", "write_through_a_second_manager_after_a_load")
+    assert run["memories"] == ["after the new game"]
+
+
 def test_a_world_larger_than_a_frame_travels_through_a_json_save(game):
     saved = game.run("saves.gd", "export_into_a_json_save")
     assert saved["size"] > 2 * limits.MAX_FRAME_BYTES

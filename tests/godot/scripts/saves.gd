@@ -23,6 +23,39 @@ func rewind_to_a_slot() -> void:
 	report("loads", loads)
 
 
+func leave_playthroughs_with_signals_pending() -> void:
+	var heard := []
+	MemoryManager.memory_added.connect(
+		func(_agent: String, memory: MemoryEntry) -> void:
+			heard.append(memory.content)
+			if memory.content == "makes its handler load":
+				MemoryManager.load_slot("clean")
+	)
+	MemoryManager.save_slot("clean")
+	MemoryManager.add_memory("Mara", {"content": "before a load"})
+	MemoryManager.load_slot("clean")
+	MemoryManager.add_memory("Mara", {"content": "before an awaited load"})
+	await MemoryManager.async.load_slot("clean")
+	MemoryManager.add_memories("Mara", [{"content": "makes its handler load"}, {"content": "next"}])
+	await settle()
+	MemoryManager.add_memory("Mara", {"content": "before a load that fails"})
+	await MemoryManager.async.load_slot("missing")
+	MemoryManager.add_memory("Mara", {"content": "before another world"})
+	MemoryManager.flush()
+	MemoryManager.use_world("other")
+	await settle()
+	report("heard", heard)
+
+
+func write_through_a_second_manager_after_a_load() -> void:
+	var second := FolkmindMemoryManager.new()
+	add_child(second)
+	second.get_time()
+	MemoryManager.new_game()
+	second.add_memory("Mara", {"content": "after the new game"})
+	report("memories", contents(second.get_memories("Mara")))
+
+
 func export_into_a_json_save() -> void:
 	var batch := []
 	for _index in 300:

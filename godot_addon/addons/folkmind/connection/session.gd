@@ -2,6 +2,8 @@ extends RefCounted
 ## One world's requests: it matches answers to them, and decides when to stop waiting.
 
 signal event_arrived(event: String, fields: Array)
+## A load, an import or a new game has taken the place of the playthrough.
+signal replaced
 ## A request failed, or a coroutine's request succeeded.
 signal settled(request: _Request)
 ## The sidecar began to refuse writes, which stay queued.
@@ -17,8 +19,13 @@ const _Request := preload("request.gd")
 const _NAP_USEC := 20
 const _DEADLINE_CHECK_MS := 20
 
+## By world, the latest epoch that any of the game's managers has heard of. A write through one may
+## follow a load through another before the first has read its own notice.
+static var _latest_epochs := {}
+
 var link: _Link
 
+var _world: String
 var _outbox := _Outbox.new()
 var _patience: _Patience
 var _epoch := -1
@@ -32,6 +39,7 @@ var _spin_usec := 2000 if OS.has_feature("windows") else 0
 
 
 func _init(world: String) -> void:
+	_world = world
 	link = _Link.new(world)
 	_patience = _Patience.new(link)
 	link.opened.connect(_on_opened)
@@ -55,7 +63,7 @@ func count_writes() -> int:
 func submit(request: _Request) -> void:
 	if request.is_kept and _is_full(request) and not _make_room(request):
 		return
-	request.epoch = _epoch
+	request.epoch = _latest_epochs[_world] if _epoch >= 0 else _epoch
 	_outbox.add(request)
 	if request.waiter == _Request.Waiter.NOBODY:
 		if request.is_bulk:
@@ -132,6 +140,8 @@ func _receive(message: Array) -> void:
 		event_arrived.emit(message[1], message[2])
 	elif tag == _Protocol.Tag.EPOCH:
 		_epoch = message[1]
+		_latest_epochs[_world] = maxi(_latest_epochs[_world], _epoch)
+		replaced.emit()
 	elif tag == _Protocol.Tag.PART:
 		_patience.note_progress()
 
@@ -218,5 +228,8 @@ func _is_full(request: _Request) -> bool:
 func _on_opened(epoch: int) -> void:
 	if _epoch < 0:
 		_outbox.set_first_epoch(epoch)
+	elif epoch != _epoch:
+		replaced.emit()
 	_epoch = epoch
+	_latest_epochs[_world] = epoch
 	_patience.note_progress()

@@ -8,6 +8,9 @@ from pathlib import Path
 
 from devtools.messages import announce
 
+# By file, so that a module's costly fixtures are made once.
+_IN_PARALLEL = ("--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile")
+
 
 def listed(checkout: Path, pytest_arguments: list[str]) -> dict[str, list[str]]:
     """Returns each check's name and command, in the order they run."""
@@ -18,7 +21,7 @@ def listed(checkout: Path, pytest_arguments: list[str]) -> dict[str, list[str]]:
         "import layers": ["lint-imports"],
         "gdlint": ["gdlint", *gdscript_files(checkout)],
         "generated files": ["python", "-m", "folkmind_protocol.generate", "--check"],
-        "pytest": ["python", "-m", "pytest", *pytest_arguments],
+        "pytest": ["python", "-m", "pytest", *_IN_PARALLEL, *pytest_arguments],
     }
 
 

@@ -13,7 +13,7 @@ import folkmind
 from benchmarks.speed.workload import VILLAGERS, Workload
 from tests.sidecars import Sidecar, settle
 
-_ROUNDS = 9
+_ROUNDS = 5
 
 
 def measure(workload: Workload) -> dict[str, Any]:
@@ -40,7 +40,8 @@ def measure(workload: Workload) -> dict[str, Any]:
     return {
         "slot MB": slot.stat().st_size / 1e6,
         "export MB": len(exported) / 1e6,
-        "ms": times | transfers,
+        # The first save after a start also checks the database.
+        "ms": times | transfers | {"first save": samples["save"][0]},
         "ratios": {name: times[name] / times["synced copy"] for name in ("save", "load")},
         "another world's reads": {
             "count": len(reads),

@@ -16,7 +16,7 @@ FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1"
 
 
 def assert_is_the_stored_world(world):
-    assert world.list_agents() == ["Mara", "李明"]
+    assert world.list_agents() == ["Mara", "Tom", "李明"]
     assert world.get_time() == 2 * WEEK
     assert world.get_relationship_score("李明", "Mara") == 62
     assert world.get_memory("Mara", "lantern")[:14] == (
@@ -33,6 +33,17 @@ def assert_is_the_stored_world(world):
     assert world.count_memories("Mara") == 3
     assert [memory.active for memory in world.search_memories("Mara", "floor", 1)] == [False]
     assert contents(world.search_memories("李明", "桥", 1)) == ["北门的桥塌了"]
+    assert [step["agent"] for step in world.trace_memory("李明", "theft")] == ["李明", "Tom"]
+    assert world.get_feelings("Tom", "Wren")["axes"]["trust"] == -30
+    assert (world.list_groups("Tom"), world.knows("Tom", "password")) == (["guards"], True)
+    assert [block["value"] for block in world.get_blocks("Mara")] == [
+        "I bake",
+        "Is called Wren",
+        "",
+    ]
+    assert "Gate damaged (turn 1)" in world.get_context_for_prompt(3)
+    assert world.format_memories_for_prompt("Mara").startswith("Lately:")
+    assert world.get_token_use("Mara")["limit"] == 900
 
 
 def test_a_world_a_slot_and_both_exports_of_format_1_open_whole(tmp_path):

@@ -1,6 +1,7 @@
 """Puts the sidecar together and runs it until it is told to stop."""
 
 import asyncio
+import gc
 import json
 import logging
 import signal
@@ -27,6 +28,8 @@ _log = logging.getLogger(__name__)
 
 # How long a read may wait for a background thread to hand over the interpreter (default: 5 ms).
 _SWITCH_SECONDS = 0.001
+# A full collection walks every memory and stalls reads for frames on end, so it is made rare.
+_COLLECTOR_THRESHOLDS = (700, 10, 1000)
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ def run(options: Options) -> None:
     with locked(options.data, "a sidecar"):
         start_logging(options.data)
         sys.setswitchinterval(_SWITCH_SECONDS)
+        gc.set_threshold(*_COLLECTOR_THRESHOLDS)
         asyncio.run(_serve(options))
 
 

@@ -1,6 +1,6 @@
 """Measures recall@5 through the public Python API.
 
-    python benchmarks/recall.py DATA_FOLDER [--model Xenova/all-MiniLM-L6-v2]
+    python -m benchmarks.recall DATA_FOLDER [--model Xenova/all-MiniLM-L6-v2]
 
 Each case is one character. The clock is set to the case's `now`, the memories are added, and each
 query is searched. Recall@5 is the mean share of a question's evidence among the first five results.

@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 from uuid import uuid4
 
@@ -6,6 +7,7 @@ import pytest
 
 pytest.register_assert_rewrite("tests.sidecars")
 
+from tests.godot.engine import Project  # noqa: E402
 from tests.sidecars import Sidecar  # noqa: E402
 
 
@@ -50,3 +52,22 @@ def sidecar(tmp_path):
     """A process of the test's own, to kill or restart."""
     with Sidecar(tmp_path / "data") as sidecar:
         yield sidecar
+
+
+@pytest.fixture(scope="session")
+def imported_project(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("imported"))
+    # Unlike the import, this names an operation that clashes with a method of Node.
+    project.run_editor("--check-only", "--script", "addons/folkmind/generated/calls.gd")
+    project.run_editor()
+    return project
+
+
+@pytest.fixture
+def project(imported_project, tmp_path, request):
+    """A Godot project with the addon, and with the scripts that lie beside the test."""
+    project = Project(tmp_path, imported_project)
+    for script in request.path.parent.glob("*.gd"):
+        shutil.copy(script, project.folder)
+    yield project
+    project.close()

@@ -1,19 +1,4 @@
-import shutil
-from pathlib import Path
-
-import pytest
-
-from tests.godot.engine import Project
 from tests.prompt.letter_tokenizer import write_letter_tokenizer
-
-
-@pytest.fixture
-def project(tmp_path):
-    project = Project(tmp_path)
-    shutil.copy(Path(__file__).with_name("campaign.gd"), project.folder)
-    project.run_editor()
-    yield project
-    project.close()
 
 
 def test_a_game_archives_its_own_types_and_builds_a_prompt_after_a_restart(project):

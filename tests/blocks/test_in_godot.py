@@ -1,29 +1,8 @@
 import re
-import shutil
 from pathlib import Path
-
-import pytest
-
-from tests.godot.engine import Project
 
 HERE = Path(__file__).parent
 MANUAL = HERE.parents[1] / "docs/blocks.md"
-
-
-@pytest.fixture(scope="module")
-def imported(tmp_path_factory):
-    project = Project(tmp_path_factory.mktemp("blocks-imported"))
-    project.run_editor()
-    for script in HERE.glob("*.gd"):
-        shutil.copy(script, project.folder)
-    return project
-
-
-@pytest.fixture
-def project(imported, tmp_path):
-    project = Project(tmp_path, imported)
-    yield project
-    project.close()
 
 
 def example_under(heading):

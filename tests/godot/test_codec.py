@@ -50,8 +50,8 @@ def random_value(rng, depth=0):
     return rng.choice(makers if depth < 4 else makers[:5])()
 
 
-def through_godot(game, messages):
-    run = game.run("codec.gd", "decode_and_encode", messages=[data.hex() for data in messages])
+def through_godot(project, messages):
+    run = project.run("codec.gd", "decode_and_encode", messages=[data.hex() for data in messages])
     return list(zip(messages, run["outcomes"], strict=True))
 
 
@@ -60,10 +60,10 @@ def assert_agrees(data, outcome):
     assert outcome == {"error": "", "value": describe(value), "packed": msgpack.packb(value).hex()}
 
 
-def test_the_codec_agrees_with_python_on_the_public_suite(game, test_data):
+def test_the_codec_agrees_with_python_on_the_public_suite(project, test_data):
     suite = json.loads((test_data / "msgpack/msgpack-test-suite.json").read_bytes())
     cases = [(case, text) for group in suite.values() for case in group for text in case["msgpack"]]
-    outcomes = through_godot(game, [bytes.fromhex(text.replace("-", "")) for _, text in cases])
+    outcomes = through_godot(project, [bytes.fromhex(text.replace("-", "")) for _, text in cases])
     assert len(outcomes) > 200
     for (case, _), (data, outcome) in zip(cases, outcomes, strict=True):
         if "ext" in case or "timestamp" in case:
@@ -74,29 +74,29 @@ def test_the_codec_agrees_with_python_on_the_public_suite(game, test_data):
             assert_agrees(data, outcome)
 
 
-def test_the_codec_agrees_with_python_on_random_and_large_values(game):
+def test_the_codec_agrees_with_python_on_random_and_large_values(project):
     rng = random.Random(7)
     values = [random_value(rng) for _ in range(1500)] + EDGES
     for size in (65_535, 65_536):
         values += ["x" * size, b"x" * size, [1] * size, dict.fromkeys(range(size))]
-    for data, outcome in through_godot(game, [msgpack.packb(value) for value in values]):
+    for data, outcome in through_godot(project, [msgpack.packb(value) for value in values]):
         assert_agrees(data, outcome)
 
 
-def test_input_cut_at_any_byte_is_refused(game):
+def test_input_cut_at_any_byte_is_refused(project):
     value = {"李明": [*EDGES, 0.25, "🌉" * 20, b"bytes", {"a": [None, True, "é"]}], "n": 0.5}
     whole = [msgpack.packb(value), msgpack.packb(value, use_single_float=True)]
     cut = [data[:size] for data in whole for size in range(len(data))]
     huge_claims = [tag + b"\xff\xff\xff\xff" for tag in (b"\xdb", b"\xc6", b"\xdd", b"\xdf")]
-    for data, outcome in through_godot(game, cut + huge_claims):
+    for data, outcome in through_godot(project, cut + huge_claims):
         assert "ends in the middle" in outcome["error"], data
         assert outcome["value"] is None
 
 
-def test_over_deep_and_trailing_input_is_refused(game):
+def test_over_deep_and_trailing_input_is_refused(project):
     too_deep = [b"\x91" * 64 + b"\x90", b"\x91" * 100_000 + b"\x01", b"\x81\x01" * 65 + b"\x01"]
     deepest, trailing, unused, *deep = through_godot(
-        game, [b"\x91" * 64 + b"\x01", b"\x01\x01", b"\xc1", *too_deep]
+        project, [b"\x91" * 64 + b"\x01", b"\x01\x01", b"\xc1", *too_deep]
     )
     assert_agrees(*deepest)
     assert "more bytes" in trailing[1]["error"]
@@ -104,8 +104,8 @@ def test_over_deep_and_trailing_input_is_refused(game):
     assert all("64 levels" in outcome["error"] for _, outcome in deep)
 
 
-def test_godots_own_types_are_encoded_or_refused_by_name(game):
-    run = game.run("codec.gd", "encode_godot_types")
+def test_godots_own_types_are_encoded_or_refused_by_name(project):
+    run = project.run("codec.gd", "encode_godot_types")
     assert msgpack.unpackb(bytes.fromhex(run["packed"])) == [
         *("name", "Village/Mara", {"key": 1}, ["a"], ["a", "b"], [1, -300], [[1, 2]]),
         *([1, 2, 3], [1, 0.5, 0, 1]),

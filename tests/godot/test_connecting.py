@@ -15,7 +15,7 @@ needs_shell = pytest.mark.skipif(sys.platform == "win32", reason="the stand-in i
 
 
 @contextmanager
-def stand_in(game, answer):
+def stand_in(project, answer):
     """A server for what today's sidecar never says. `answer` gives the replies to a message."""
 
     def converse(socket):
@@ -26,7 +26,7 @@ def stand_in(game, answer):
 
     with serve(converse, "127.0.0.1", 0) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        game.environment["FOLKMIND_URL"] = f"ws://127.0.0.1:{server.socket.getsockname()[1]}"
+        project.environment["FOLKMIND_URL"] = f"ws://127.0.0.1:{server.socket.getsockname()[1]}"
         yield
 
 
@@ -41,14 +41,14 @@ def write_script(path, text):
     path.chmod(0o755)
 
 
-def start_error(game):
-    return game.run("calls.gd", "read_settings")["error"]
+def start_error(project):
+    return project.run("calls.gd", "read_settings")["error"]
 
 
-def test_without_a_sidecar_the_game_runs_on(game):
-    del game.environment["FOLKMIND_SIDECAR"]
-    game.environment["PATH"] = str(game.folder)
-    run = game.run("faults.gd", "play_without_a_sidecar")
+def test_without_a_sidecar_the_game_runs_on(project):
+    del project.environment["FOLKMIND_SIDECAR"]
+    project.environment["PATH"] = str(project.folder)
+    run = project.run("faults.gd", "play_without_a_sidecar")
     memories, error = run["read"]
     assert (memories, error["code"]) == ([], "unavailable")
     assert "install-addon" in error["message"]
@@ -66,9 +66,9 @@ def test_without_a_sidecar_the_game_runs_on(game):
     assert f"{queued} writes are not stored" in run.output
 
 
-def test_writes_made_before_a_sidecar_appears_reach_it(game, own_sidecar):
+def test_writes_made_before_a_sidecar_appears_reach_it(project, own_sidecar):
     own_sidecar.stop()
-    run = game.start("faults.gd", "write_until_a_sidecar_appears")
+    run = project.start("faults.gd", "write_until_a_sidecar_appears")
     run.wait_for("absent")
     own_sidecar.start()
     run.resume()
@@ -76,68 +76,68 @@ def test_writes_made_before_a_sidecar_appears_reach_it(game, own_sidecar):
     assert (run["connected"], run["memories"]) == (True, ["written too early"])
 
 
-def test_a_sidecar_that_cannot_start_is_quoted_in_the_error(game, own_sidecar):
-    del game.environment["FOLKMIND_URL"]
-    error = start_error(game)
+def test_a_sidecar_that_cannot_start_is_quoted_in_the_error(project, own_sidecar):
+    del project.environment["FOLKMIND_URL"]
+    error = start_error(project)
     assert error["code"] == "unavailable"
     assert str(own_sidecar.process.pid) in error["message"]
 
 
-def test_a_refused_hello_gives_its_cause(game, own_sidecar):
-    del game.environment["FOLKMIND_URL"], game.environment["FOLKMIND_TOKEN"]
-    game.settings |= {"folkmind/sidecar/url": own_sidecar.url, "folkmind/sidecar/token": "wrong"}
-    assert start_error(game)["code"] == "unauthorized"
+def test_a_refused_hello_gives_its_cause(project, own_sidecar):
+    del project.environment["FOLKMIND_URL"], project.environment["FOLKMIND_TOKEN"]
+    project.settings |= {"folkmind/sidecar/url": own_sidecar.url, "folkmind/sidecar/token": "wrong"}
+    assert start_error(project)["code"] == "unauthorized"
 
 
 @needs_shell
-def test_the_executable_is_found_by_variable_then_setting_then_bundle_then_path(game, tmp_path):
+def test_the_executable_is_found_by_variable_then_setting_then_bundle_then_path(project, tmp_path):
     platform = "macos" if sys.platform == "darwin" else "linux"
     places = {
         "variable": tmp_path / "variable",
-        "setting": game.folder / "my tools/sidecar",
-        "bundle": game.folder / f"addons/folkmind/bin/{platform}/folkmind",
+        "setting": project.folder / "my tools/sidecar",
+        "bundle": project.folder / f"addons/folkmind/bin/{platform}/folkmind",
         "path": tmp_path / "bin/folkmind",
     }
     for name, path in places.items():
         write_script(path, f'echo "from the {name}: $@" >&2; exit 1')
-    game.environment |= {"FOLKMIND_SIDECAR": str(places["variable"]), "PATH": f"{tmp_path}/bin"}
-    game.settings["folkmind/sidecar/executable"] = "res://my tools/sidecar"
-    game.settings["folkmind/sidecar/embedding_model"] = "my/model"
-    del game.environment["FOLKMIND_DATA"]
+    project.environment |= {"FOLKMIND_SIDECAR": str(places["variable"]), "PATH": f"{tmp_path}/bin"}
+    project.settings["folkmind/sidecar/executable"] = "res://my tools/sidecar"
+    project.settings["folkmind/sidecar/embedding_model"] = "my/model"
+    del project.environment["FOLKMIND_DATA"]
     for name, path in places.items():
-        run = game.run("calls.gd", "read_settings")
+        run = project.run("calls.gd", "read_settings")
         data = Path(run["user folder"]) / "folkmind"
         assert f"from the {name}: serve --data {data} " in run["error"]["message"]
         assert run["error"]["message"].endswith("--embedding-model my/model")
-        game.environment.pop("FOLKMIND_SIDECAR", None)
+        project.environment.pop("FOLKMIND_SIDECAR", None)
         path.unlink()
 
 
 @needs_shell
-def test_a_sidecar_that_prints_much_before_it_is_ready_is_not_stalled(game, tmp_path):
+def test_a_sidecar_that_prints_much_before_it_is_ready_is_not_stalled(project, tmp_path):
     noise = "yes noise | head -n 50000"
     write_script(tmp_path / "noisy", f'{noise} >&2; echo hello; exec "{SIDECAR}" "$@"')
-    game.environment["FOLKMIND_SIDECAR"] = str(tmp_path / "noisy")
-    assert start_error(game) == {}
+    project.environment["FOLKMIND_SIDECAR"] = str(tmp_path / "noisy")
+    assert start_error(project) == {}
 
 
 @pytest.mark.parametrize("at", ["hello", "request"])
-def test_a_redirect_is_followed(game, own_sidecar, at):
+def test_a_redirect_is_followed(project, own_sidecar, at):
     def answer(message):
         if at == "request" and message["op"] == "hello":
             return [[Tag.REPLY, 0, {"epoch": 0}]]
         return redirect_to(own_sidecar.url, message.get("id", 0))
 
-    with stand_in(game, answer):
-        assert game.run("calls.gd", "read_settings")["settings"]["memory_limit"] == 1000
+    with stand_in(project, answer):
+        assert project.run("calls.gd", "read_settings")["settings"]["memory_limit"] == 1000
 
 
-def test_a_circle_of_redirects_ends_in_an_error(game):
-    with stand_in(game, lambda _: redirect_to(game.environment["FOLKMIND_URL"])):
-        assert "in a circle" in start_error(game)["message"]
+def test_a_circle_of_redirects_ends_in_an_error(project):
+    with stand_in(project, lambda _: redirect_to(project.environment["FOLKMIND_URL"])):
+        assert "in a circle" in start_error(project)["message"]
 
 
-def test_only_connected_signals_are_subscribed_and_unknown_messages_are_ignored(game):
+def test_only_connected_signals_are_subscribed_and_unknown_messages_are_ignored(project):
     subscriptions = []
 
     def answer(message):
@@ -147,6 +147,6 @@ def test_only_connected_signals_are_subscribed_and_unknown_messages_are_ignored(
         grown = [[Tag.EVENT, "time_changed", [1.0, "new field"]], [Tag.EVENT, "new_event", []]]
         return [*grown, [99, "new tag"], {"new": "kind"}, [Tag.REPLY, message["id"], 7.0]]
 
-    with stand_in(game, answer):
-        assert game.run("calls.gd", "listen_for_a_while")["time"] == 7
+    with stand_in(project, answer):
+        assert project.run("calls.gd", "listen_for_a_while")["time"] == 7
     assert subscriptions == [[], ["memory_added"], []]

@@ -5,8 +5,8 @@ from statistics import mean
 LANTERN = "Wren returned my lantern"
 
 
-def test_a_script_without_await_stores_hears_signals_and_recalls_after_a_restart(game):
-    first = game.run("drop_in.gd", "first_run")
+def test_a_script_without_await_stores_hears_signals_and_recalls_after_a_restart(project):
+    first = project.run("drop_in.gd", "first_run")
     assert first["found"] == [LANTERN]
     assert first["heard during the calls"] == []
     assert sorted(first["heard"]) == [
@@ -17,7 +17,7 @@ def test_a_script_without_await_stores_hears_signals_and_recalls_after_a_restart
     ]
     assert "WARNING" not in first.output
 
-    second = game.run("drop_in.gd", "second_run")
+    second = project.run("drop_in.gd", "second_run")
     assert abs(second["lantern"].pop("timestamp") - time.time()) < 600
     assert second["lantern"] == {
         **{"id": first["id"], "category": "conversation", "participants": ["Wren"]},
@@ -33,8 +33,8 @@ def test_a_script_without_await_stores_hears_signals_and_recalls_after_a_restart
     assert f"[Today] {LANTERN}" in second["prompt"]
 
 
-def test_the_remaining_members_of_the_microverse_style_api_work(game):
-    run = game.run("drop_in.gd", "use_the_remaining_members")
+def test_the_remaining_members_of_the_microverse_style_api_work(project):
+    run = project.run("drop_in.gd", "use_the_remaining_members")
     assert run["new"] == [True, False]
     assert run["saved"] == [True, True]
     assert run["agents"] == ["Mara", "Tom", "Wren"]
@@ -51,10 +51,10 @@ def test_the_remaining_members_of_the_microverse_style_api_work(game):
     assert "WARNING" not in run.output
 
 
-def test_a_real_conversation_is_recalled_after_a_restart(game, test_data, capsys):
+def test_a_real_conversation_is_recalled_after_a_restart(project, test_data, capsys):
     case = json.loads((test_data / "recall/locomo-dev.json").read_bytes())["cases"][0]
-    stored = game.run("drop_in.gd", "store_conversation", **case)
-    asked = game.run("drop_in.gd", "answer_questions", **case)
+    stored = project.run("drop_in.gd", "store_conversation", **case)
+    asked = project.run("drop_in.gd", "answer_questions", **case)
     recall = mean(
         len(set(found) & set(question["evidence"])) / len(set(question["evidence"]))
         for question, found in zip(case["questions"], asked["answers"], strict=True)

@@ -5,17 +5,17 @@ from folkmind_protocol.settings import WorldSettings
 from tests.godot.engine import ADDON, SCRIPTS
 
 
-def enable_plugin(game, **options):
+def enable_plugin(project, **options):
     # These use the autoload, which is not there yet.
     for script in SCRIPTS.glob("*.gd"):
-        (game.folder / script.name).unlink()
-    game.settings["editor_plugins/enabled"] = ["res://addons/driver/plugin.cfg"]
-    return game.run_editor("--editor", **options)
+        (project.folder / script.name).unlink()
+    project.settings["editor_plugins/enabled"] = ["res://addons/driver/plugin.cfg"]
+    return project.run_editor("--editor", **options)
 
 
-def test_enabling_the_plugin_registers_the_autoload_and_the_settings(game):
-    game.settings = {}
-    run = enable_plugin(game)
+def test_enabling_the_plugin_registers_the_autoload_and_the_settings(project):
+    project.settings = {}
+    run = enable_plugin(project)
     uid = (ADDON / "memory_manager.gd.uid").read_text().strip()
     assert re.search(rf'MemoryManager="\*({uid}|res://addons/folkmind/memory_m)', run["enabled"])
     assert "[folkmind]" not in run["enabled"]
@@ -27,15 +27,15 @@ def test_enabling_the_plugin_registers_the_autoload_and_the_settings(game):
     assert "WARNING" not in run.output
 
 
-def test_the_plugin_names_clashing_files_and_keeps_the_projects_own_autoload(game):
-    old = game.folder / "old"
+def test_the_plugin_names_clashing_files_and_keeps_the_projects_own_autoload(project):
+    old = project.folder / "old"
     old.mkdir()
     (old / "entry.gd").write_text("class_name MemoryEntry\n")
     (old / "manager.gd").write_text("extends Node\nclass_name MemoryManager\n")
     (old / "harmless.gd").write_text("class_name MemoryEntryView\n# class_name MemoryEntry\n")
     (old / "autoload.gd").write_text("extends Node\n")
-    game.settings = {"autoload/MemoryManager": "*res://old/autoload.gd"}
-    run = enable_plugin(game, expected_errors=["hides", "Failed to load script"])
+    project.settings = {"autoload/MemoryManager": "*res://old/autoload.gd"}
+    run = enable_plugin(project, expected_errors=["hides", "Failed to load script"])
     assert "res://old/entry.gd declares class_name MemoryEntry" in run.output
     assert "res://old/manager.gd declares class_name MemoryManager" in run.output
     assert "harmless" not in run.output
@@ -43,20 +43,20 @@ def test_the_plugin_names_clashing_files_and_keeps_the_projects_own_autoload(gam
     assert run["autoload after disabling"] == "*res://old/autoload.gd"
 
 
-def test_the_addon_works_beside_a_games_classes_of_the_same_names(game):
+def test_the_addon_works_beside_a_games_classes_of_the_same_names(project):
     source = "\n".join(path.read_text(encoding="utf-8") for path in ADDON.rglob("*.gd"))
     names = set(re.findall(r"^(?:const|enum|class) _?([A-Z][a-z]\w*)", source, re.MULTILINE))
     assert {"Request", "Settings", "State"} <= names
     for name in names | {"MemoryEntry"}:
         script = f"class_name {name}\nextends Node\n"
-        (game.folder / f"own_{name.lower()}.gd").write_text(script)
-    (game.folder / "own.gd").write_text(
+        (project.folder / f"own_{name.lower()}.gd").write_text(script)
+    (project.folder / "own.gd").write_text(
         'extends "scenario.gd"\nfunc play():\n'
         '\tMemoryManager.add_memory("Mara", {"content": "kept"})\n'
         '\treport("found", contents(MemoryManager.get_memories("Mara")))\n'
     )
-    game.run_editor(expected_errors=["hides", "Failed to load script"])
-    assert game.run("own.gd", "play")["found"] == ["kept"]
+    project.run_editor(expected_errors=["hides", "Failed to load script"])
+    assert project.run("own.gd", "play")["found"] == ["kept"]
 
 
 def test_every_script_has_a_uid_and_the_plugin_has_the_packages_version():

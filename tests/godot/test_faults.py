@@ -9,8 +9,8 @@ from folkmind_protocol import limits
 from tests.sidecars import has_ended, wait_until
 
 
-def test_a_killed_sidecar_is_restarted_and_writes_apply_once_and_in_order(game):
-    run = game.start("faults.gd", "write_through_kills")
+def test_a_killed_sidecar_is_restarted_and_writes_apply_once_and_in_order(project):
+    run = project.start("faults.gd", "write_through_kills")
     for kill, delay in enumerate([0, 0.01, 0.5]):
         run.wait_for(f"kill {kill}")
         time.sleep(delay)
@@ -25,9 +25,9 @@ def test_a_killed_sidecar_is_restarted_and_writes_apply_once_and_in_order(game):
 
 @pytest.mark.parametrize(("loader", "score"), [(None, 54), ("game", 51), ("other", 50)])
 def test_a_committed_write_whose_answer_was_lost_is_not_applied_again(
-    game, own_sidecar, loader, score
+    project, own_sidecar, loader, score
 ):
-    run = game.start("faults.gd", "write_and_miss_the_answers", own_load=loader == "game")
+    run = project.start("faults.gd", "write_and_miss_the_answers", own_load=loader == "game")
     run.wait_for("connected")
     process = psutil.Process(own_sidecar.process.pid)
     process.suspend()
@@ -47,9 +47,9 @@ def test_a_committed_write_whose_answer_was_lost_is_not_applied_again(
     assert (run["flushed"], run["score"], run["failures"]) == (True, score, [])
 
 
-def test_a_read_that_timed_out_does_not_spoil_the_next(game):
-    game.settings["folkmind/deadlines/read_ms"] = 2000
-    run = game.start("faults.gd", "read_across_a_stall")
+def test_a_read_that_timed_out_does_not_spoil_the_next(project):
+    project.settings["folkmind/deadlines/read_ms"] = 2000
+    run = project.start("faults.gd", "read_across_a_stall")
     run.wait_for("ready")
     run.sidecar().suspend()
     run.resume()
@@ -61,9 +61,9 @@ def test_a_read_that_timed_out_does_not_spoil_the_next(game):
     assert run["second"] == [["a boat"], ""]
 
 
-def test_reads_fail_at_once_while_the_sidecar_is_frozen_and_then_recover(game):
-    game.settings |= {"folkmind/deadlines/read_ms": 250, "folkmind/deadlines/bulk_ms": 4000}
-    run = game.start("faults.gd", "read_while_frozen")
+def test_reads_fail_at_once_while_the_sidecar_is_frozen_and_then_recover(project):
+    project.settings |= {"folkmind/deadlines/read_ms": 250, "folkmind/deadlines/bulk_ms": 4000}
+    run = project.start("faults.gd", "read_while_frozen")
     run.wait_for("ready")
     sidecar = run.sidecar()
     sidecar.suspend()
@@ -81,8 +81,8 @@ def test_reads_fail_at_once_while_the_sidecar_is_frozen_and_then_recover(game):
     run.finish()
 
 
-def test_a_killed_game_leaves_no_sidecar_behind(game):
-    run = game.start("faults.gd", "hang_with_a_later_child", python=sys.executable)
+def test_a_killed_game_leaves_no_sidecar_behind(project):
+    run = project.start("faults.gd", "hang_with_a_later_child", python=sys.executable)
     run.wait_for("ready")
     sidecar = run.sidecar()
     run.resume()
@@ -95,19 +95,19 @@ def test_a_killed_game_leaves_no_sidecar_behind(game):
 
 
 @pytest.mark.parametrize(("count", "limit_mb"), [(5000, None), (1000, 1)])
-def test_quitting_straight_after_a_burst_stores_all_of_it(game, count, limit_mb):
+def test_quitting_straight_after_a_burst_stores_all_of_it(project, count, limit_mb):
     if limit_mb:
-        game.settings["folkmind/queue/limit_mb"] = limit_mb
-    run = game.run("faults.gd", "write_a_burst", count=count, connect_first=not limit_mb)
+        project.settings["folkmind/queue/limit_mb"] = limit_mb
+    run = project.run("faults.gd", "write_a_burst", count=count, connect_first=not limit_mb)
     assert run["refused"] == 0
     assert "WARNING" not in run.output
-    with folkmind.launch(game.data) as world:
+    with folkmind.launch(project.data) as world:
         assert sum(map(world.count_memories, world.list_agents())) == count
 
 
-def test_a_paused_tree_and_a_blocked_main_thread_carry_on(game):
-    game.settings |= {"folkmind/deadlines/read_ms": 2500, "folkmind/deadlines/write_ms": 2500}
-    run = game.start("faults.gd", "pause_and_block")
+def test_a_paused_tree_and_a_blocked_main_thread_carry_on(project):
+    project.settings |= {"folkmind/deadlines/read_ms": 2500, "folkmind/deadlines/write_ms": 2500}
+    run = project.start("faults.gd", "pause_and_block")
     run.wait_for("blocked")
     time.sleep(3)
     run.resume()
@@ -116,8 +116,8 @@ def test_a_paused_tree_and_a_blocked_main_thread_carry_on(game):
     assert run["counts"] == [2, 2]
 
 
-def test_a_long_load_during_the_handshake_does_not_fail_the_first_read(game, own_sidecar):
-    run = game.start("faults.gd", "block_during_the_handshake")
+def test_a_long_load_during_the_handshake_does_not_fail_the_first_read(project, own_sidecar):
+    run = project.start("faults.gd", "block_during_the_handshake")
     run.wait_for("blocked")
     time.sleep(limits.HANDSHAKE_SECONDS + 1)
     run.resume()
@@ -125,8 +125,8 @@ def test_a_long_load_during_the_handshake_does_not_fail_the_first_read(game, own
 
 
 @pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="needs Linux's prlimit")
-def test_writes_stay_queued_while_the_disk_fails_and_are_stored_afterwards(game):
-    run = game.start("faults.gd", "write_to_a_failing_disk")
+def test_writes_stay_queued_while_the_disk_fails_and_are_stored_afterwards(project):
+    run = project.start("faults.gd", "write_to_a_failing_disk")
     run.wait_for("ready")
     soft, hard = run.sidecar().rlimit(psutil.RLIMIT_FSIZE)
     run.sidecar().rlimit(psutil.RLIMIT_FSIZE, (0, hard))

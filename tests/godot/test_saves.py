@@ -4,8 +4,8 @@ from pathlib import Path
 from folkmind_protocol import limits
 
 
-def test_loading_a_slot_rewinds_the_world_and_raises_a_signal(game):
-    run = game.run("saves.gd", "rewind_to_a_slot")
+def test_loading_a_slot_rewinds_the_world_and_raises_a_signal(project):
+    run = project.run("saves.gd", "rewind_to_a_slot")
     assert run["saved"] is run["loaded"] is True
     assert run["memories"] == ["after the load", "before the save"]
     assert run["score"] == 53
@@ -15,27 +15,27 @@ def test_loading_a_slot_rewinds_the_world_and_raises_a_signal(game):
     assert run["loads"] == [["load_slot", "day 1"], ["new_game", ""]]
 
 
-def test_signals_of_a_playthrough_that_was_left_are_not_raised(game):
-    run = game.run("saves.gd", "leave_playthroughs_with_signals_pending")
+def test_signals_of_a_playthrough_that_was_left_are_not_raised(project):
+    run = project.run("saves.gd", "leave_playthroughs_with_signals_pending")
     assert run["heard"] == ["makes its handler load", "before a load that fails"]
 
 
-def test_one_manager_may_write_straight_after_anothers_load(game):
-    run = game.run("saves.gd", "write_through_a_second_manager_after_a_load")
+def test_one_manager_may_write_straight_after_anothers_load(project):
+    run = project.run("saves.gd", "write_through_a_second_manager_after_a_load")
     assert run["memories"] == ["after the new game"]
 
 
-def test_a_world_larger_than_a_frame_travels_through_a_json_save(game):
-    saved = game.run("saves.gd", "export_into_a_json_save")
+def test_a_world_larger_than_a_frame_travels_through_a_json_save(project):
+    saved = project.run("saves.gd", "export_into_a_json_save")
     assert saved["size"] > 2 * limits.MAX_FRAME_BYTES
-    loaded = game.run("saves.gd", "import_from_a_json_save")
+    loaded = project.run("saves.gd", "import_from_a_json_save")
     assert loaded["cut"] == [False, "invalid_import"]
     assert (loaded["before"], loaded["imported"]) == (0, True)
     assert loaded["digest"] == saved["digest"]
 
 
-def test_a_players_old_files_are_imported_once_and_left_untouched(game):
-    folder = Path(game.run("calls.gd", "read_settings")["user folder"]) / "memories"
+def test_a_players_old_files_are_imported_once_and_left_untouched(project):
+    folder = Path(project.run("calls.gd", "read_settings")["user folder"]) / "memories"
     folder.mkdir()
     tom = {"agent": "Old Tom", "memories": [{"id": "1", "content": "The well ran dry"}]}
     player = {"agent": "Player", "memories": [{"id": "1", "content": "Met Tom"}]}
@@ -43,16 +43,16 @@ def test_a_players_old_files_are_imported_once_and_left_untouched(game):
     (folder / "Player_memories.json").write_text(json.dumps(player))
     (folder / "relationships.json").write_text('{"Old Tom_Player": 80.0, "a_b_c": 10}')
 
-    damaged = game.run("saves.gd", "read_then_start_a_new_game")
+    damaged = project.run("saves.gd", "read_then_start_a_new_game")
     assert (damaged["memories"], damaged["score"]) == ([], 50)
     assert "Old Tom_memories.json" in damaged.output
 
     (folder / "Old Tom_memories.json").write_text(json.dumps(tom), encoding="utf-16")
     files = {path: path.read_bytes() for path in folder.iterdir()}
-    repaired = game.run("saves.gd", "read_then_start_a_new_game")
+    repaired = project.run("saves.gd", "read_then_start_a_new_game")
     assert (repaired["memories"], repaired["score"]) == (["The well ran dry"], 80)
     assert "a_b_c" in repaired.output
 
-    later = game.run("saves.gd", "read_then_start_a_new_game")
+    later = project.run("saves.gd", "read_then_start_a_new_game")
     assert (later["memories"], later["score"]) == ([], 50)
     assert {path: path.read_bytes() for path in folder.iterdir()} == files

@@ -87,7 +87,7 @@ def test_a_failed_import_changes_nothing(imported, tmp_path):
 
 
 def test_a_folder_that_godot_saved_is_imported_whole(test_data, tmp_path):
-    samples = test_data / "samples" / "seed-files"
+    (samples,) = {file.parent for file in test_data.glob("samples/*/*_memories.json")}
     result = folkmind("import", samples, "--data", tmp_path / "data")
     assert result.stdout.startswith("Imported 14 memories and 4 relationships"), result.stderr
     saved = [json.loads(file.read_bytes()) for file in samples.glob("*_memories.json")]

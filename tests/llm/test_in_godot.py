@@ -1,30 +1,16 @@
-import shutil
-from pathlib import Path
-
 import pytest
 
-from tests.godot.engine import Project
 from tests.llm.model_servers import Says, decides, notes_that
 
 
-@pytest.fixture(scope="module")
-def imported(tmp_path_factory):
-    project = Project(tmp_path_factory.mktemp("turns-imported"))
-    project.run_editor()
-    shutil.copy(Path(__file__).parent / "turns_scenario.gd", project.folder)
-    return project
-
-
 @pytest.fixture
-def project(imported, tmp_path, model):
-    project = Project(tmp_path, imported)
+def project(project, model):
     project.settings |= {
         "folkmind/model/name": "m",
         "folkmind/model/url": model.url("openai"),
         "folkmind/model/options": '{"top_p": 0.5}',
     }
-    yield project
-    project.close()
+    return project
 
 
 def test_a_reply_comes_as_signals_and_a_name_outlasts_the_game(project, model):

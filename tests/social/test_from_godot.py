@@ -1,17 +1,8 @@
-import shutil
-from contextlib import closing
-from pathlib import Path
-
-from tests.godot.engine import Project
-
 THEFT = "Wren stole the bell"
 
 
-def test_a_village_talks_from_gdscript_and_raises_its_signals(tmp_path):
-    with closing(Project(tmp_path)) as project:
-        shutil.copy(Path(__file__).with_name("village.gd"), project.folder)
-        project.run_editor()
-        run = project.run("village.gd", "talk")
+def test_a_village_talks_from_gdscript_and_raises_its_signals(project):
+    run = project.run("village.gd", "talk")
     assert run["groups"] == [["guards"], ["Ann"]]
     assert run["who knows"] == ["Ann", "Bo", "Tom"]
     assert [(step["agent"], step["how"]) for step in run["trace"]] == [

@@ -18,17 +18,20 @@ def measure(workload: Workload) -> dict[str, Any]:
     times = _in_godot(workload)
     for size in SIZES:
         times[f"fts5 add and search {size}"] = rivals.fts5(workload, size)
-        times[f"chroma add and search {size}"] = rivals.chroma(workload, size)
+        ready_vectors, with_model = rivals.chroma(workload, size)
+        times[f"chroma add and search {size}"] = ready_vectors
+        times[f"chroma and model add and search {size}"] = with_model
     ratios = {
         "search 100000 / search 1000": times["search 100000"] / times["search 1000"],
-        "in-engine add 1000 / add, all told": times["in-engine add 1000"] / times["add, all told"],
     }
+    for cost in ("add, the call", "add, all told"):
+        ratios[f"in-engine add 1000 / {cost}"] = times["in-engine add 1000"] / times[cost]
     for call in ("search", "prompt"):
         ratios[f"{call} 1000 / echo"] = times[f"{call} 1000"] / times["echo"]
         for size in IN_ENGINE_SIZES:
             name = f"{call} {size}"
             ratios[f"in-engine {name} / {name}"] = times[f"in-engine {name}"] / times[name]
-    for rival in ("fts5", "chroma"):
+    for rival in ("fts5", "chroma", "chroma and model"):
         for size in SIZES:
             name = f"add and search {size}"
             ratios[f"{rival} {name} / {name}"] = times[f"{rival} {name}"] / times[name]

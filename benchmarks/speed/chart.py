@@ -14,7 +14,10 @@ def draw(results: dict[str, Any], file: Path) -> None:
     in_engine = [ms[f"in-engine add {n}"] + ms[f"in-engine search {n}"] for n in IN_ENGINE_SIZES]
     lines = {
         "In-engine store": (in_engine, "#b5562b"),
-        "Chroma, in process": ([ms[f"chroma add and search {n}"] for n in SIZES], "#8a6bb1"),
+        "Chroma, given ready vectors": (
+            [ms[f"chroma add and search {n}"] for n in SIZES],
+            "#8a6bb1",
+        ),
         "SQLite FTS5, in process": ([ms[f"fts5 add and search {n}"] for n in SIZES], "#777777"),
         "Folkmind, from GDScript": ([ms[f"add and search {n}"] for n in SIZES], "#1b7f5c"),
         "WebSocket echo": ([ms["echo"]] * len(SIZES), "#aaaaaa"),

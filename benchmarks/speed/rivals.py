@@ -11,7 +11,9 @@ import numpy as np
 from sklearn.feature_extraction.text import HashingVectorizer
 
 from benchmarks.speed.workload import Workload
+from folkmind.workers.embedder import Embedder
 
+_MODEL = "Xenova/all-MiniLM-L6-v2"
 _SAMPLES = 100
 
 
@@ -36,8 +38,11 @@ def fts5(workload: Workload, size: int) -> float:
         return _median_ms(add_and_search)
 
 
-def chroma(workload: Workload, size: int) -> float:
-    """A persistent collection that is given ready vectors, so no model's time counts against it."""
+def chroma(workload: Workload, size: int) -> tuple[float, float]:
+    """A persistent collection: given ready vectors, and then embedding the memory and the query.
+
+    It cannot search text without a model. The vectors that fill it are cheap stand-ins.
+    """
     import chromadb
 
     texts = [memory["content"] for memory in workload.memories(size + _SAMPLES)]
@@ -57,7 +62,14 @@ def chroma(workload: Workload, size: int) -> float:
         add(size + sample, size + sample + 1)
         return collection.query(query_embeddings=queries[sample : sample + 1], n_results=5)
 
-    return _median_ms(add_and_search)
+    def embed_add_and_search(sample: int) -> object:
+        text = texts[size + sample]
+        collection.add(ids=[f"new {sample}"], embeddings=embedder.embed([text]), documents=[text])
+        query = embedder.embed([workload.queries[sample]])
+        return collection.query(query_embeddings=query, n_results=5)
+
+    embedder = Embedder(_MODEL)
+    return _median_ms(add_and_search), _median_ms(embed_add_and_search)
 
 
 def _vectors(texts: list[str]) -> np.ndarray:

@@ -12,6 +12,7 @@ import tempfile
 import time
 import tomllib
 from collections.abc import Callable
+from itertools import zip_longest
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -96,7 +97,9 @@ def main() -> None:
     sets = tomllib.loads((Path(__file__).parent / "situations.toml").read_text(encoding="utf-8"))
     kinds = sets[model.pop("set")]
     known = kinds.pop("known")
-    situations = [each | {"kind": kind} for kind, listed in kinds.items() for each in listed]
+    # One of each kind in turn, so that a run which is stopped early still covers them all.
+    rounds = zip_longest(*([each | {"kind": kind} for each in kinds[kind]] for kind in kinds))
+    situations = [each for mixed in rounds for each in mixed if each]
     results.touch()
     done = {each["says"]: each for each in map(json.loads, results.read_text().splitlines())}
     with (

@@ -8,17 +8,14 @@ func _enter_tree() -> void:
 	)
 
 
-func say(text: String) -> Dictionary:
+func say(text: String) -> void:
 	MemoryManager.converse("Mara", "Player", text)
 	var ending: Array = await MemoryManager.reply_finished
-	report("exchange", [text, ending[2].text])
-	return ending[2]
+	report("exchange", [text, ending[2].text, ending[2].tools])
 
 
 func give_the_name() -> void:
-	var reply := await say("Good evening. My name is %s." % given.player)
-	# Without the exchange, only what the model chose to keep can carry the name.
-	MemoryManager.forget_memory("Mara", reply.memory_id)
+	await say("My name is %s." % given.player)
 
 
 func come_back() -> void:

@@ -21,6 +21,7 @@ with tempfile.TemporaryDirectory() as folder:
     project.run_editor()
     shutil.copy(Path(__file__).with_suffix(".gd"), project.folder)
     for step in ("give_the_name", "come_back"):
-        said, reply = project.run("name_in_godot.gd", step, seconds=1800, player=PLAYER)["exchange"]
-        print(f"Player: {said}\nMara: {reply}", flush=True)
+        run = project.run("name_in_godot.gd", step, seconds=1800, player=PLAYER)
+        said, reply, tools = run["exchange"]
+        print(f"Player: {said}\nMara: {reply}\nTools: {tools}", flush=True)
 sys.exit(PLAYER not in reply)

@@ -110,7 +110,7 @@ def test_a_decision_is_held_to_the_labels_and_facts_that_can_be_changed(small, m
 def test_a_fact_goes_to_the_chosen_block_but_never_to_the_persona(small, model):
     small.define_block("Mara", "debts", "")
     for label in ("debts", "persona"):
-        model.will(Says("Aye."), decides("money", news="Owes ten.", label=label))
+        model.will(Says("Aye."), decides("debt", news="Owes ten.", label=label))
         talk(small, "I owe you ten.")
     owes = dict.fromkeys(("human", "debts"), "Owes ten.")
     assert blocks(small) == {"persona": "", "system_rules": ""} | owes
@@ -139,6 +139,11 @@ def test_each_kind_of_decision_has_its_tool(small, model, eagerness, choice, too
     small.configure_blocks({"eagerness": eagerness})
     model.will(Says("Aye."), choice)
     assert talk(small, "I hunt wolves.")["tools"] == ([tool] if tool else [])
+
+
+def test_a_long_remark_is_archived(small, model):
+    model.will(Says("Aye."), decides("remark"))
+    assert talk(small, "The wolves come at dusk. " * 4)["tools"] == ["archival_memory_insert"]
 
 
 def test_a_fact_for_a_full_block_is_archived_word_for_word(small, model):

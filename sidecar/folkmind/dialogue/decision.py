@@ -19,19 +19,24 @@ _SENTENCES = re.compile(r".+?(?:[.!?](?= )|[。！？]|$)").findall
 _LEFT_ALONE = ("persona", "system_rules")
 
 # A small model names a line's subject far better than it judges whether the line matters.
-_VITAL = ("name", "family", "home", "work", "health", "money")
-_PERSONAL = (*_VITAL, "skill", "taste", "belief", "hope", "past", "belongings")
+_VITAL = ("name", "family", "home", "work", "health", "debt")
+_PERSONAL = (*_VITAL, "skill", "taste", "diet", "belief", "hope", "goal", "past", "belongings")
 _LONG = ("tale", "report", "instructions")
-_PASSING = ("greeting", "question", "order", "mood", "remark")
+_PASSING = ("greeting", "question", "order", "request", "remark")
 _PROJECT = "shared project"
 _NOTHING = "nothing"
 _KEPT = {"low": _VITAL, "normal": _PERSONAL, "high": _PERSONAL}
+# A remark of so many characters has details in it, whatever the model calls it.
+_LONG_REMARK = {"low": 200, "normal": 100, "high": 0}
 
-_TASK = f"""\
+# The schema has synonyms that models reach for. It bars "mood", which draws whatever a model cannot
+# place, and "money", which begins with the same token: the next best subject is more often right.
+_TASK = """\
 You keep notes on a game's player. Say what the player's line is about, in JSON.
-If it tells you about the player ({", ".join(_PERSONAL)}), state the news, and quote the old note \
-that it replaces, if any.
-Otherwise it is one of: {", ".join([*_LONG, _PROJECT, *_PASSING])}."""
+If it tells you about the player (name, family, home, work, health, money, skill, taste, belief, \
+hope, past, belongings), state the news, and quote the old note that it replaces, if any.
+Otherwise it is one of: tale, report, instructions, shared project, greeting, question, order, \
+mood, remark."""
 
 # The notes, the line and the answer. Each has the real question's form, or models copy the notes.
 _EXAMPLES: list[tuple[str, str, dict[str, str]]] = [
@@ -100,7 +105,8 @@ def chosen_calls(
         case {"about": about} if about in _LONG:
             return [archive]
         case {"about": about} if about in _PASSING:
-            return [archive] if settings.eagerness == "high" and about in ("mood", "remark") else []
+            has_details = about == "remark" and len(line) >= _LONG_REMARK[settings.eagerness]
+            return [archive] if has_details else []
         case {"about": about, "label": str(label), "news": str(note)} if about == _PROJECT:
             return [_call(tools.CREATE, label=label, value=note), archive]
         case {"about": about, "news": str(note), **rest} if about in _PERSONAL and note.strip():

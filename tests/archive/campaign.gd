@@ -25,6 +25,7 @@ func play_a_campaign() -> void:
 
 	var save := JSON.stringify(MemoryManager.archive_to_dict())
 	report("compacted", MemoryManager.compact_archive(MemoryManager.get_archive_size() / 2))
+	await settle()  # A new game drops the signals that are still pending.
 	MemoryManager.new_game()
 	report("emptied", MemoryManager.get_archive_size())
 	report("restored", MemoryManager.archive_from_dict(JSON.parse_string(save)))

@@ -23,9 +23,9 @@ _INTRODUCTION = f"""\
 
 Operations have the same names and argument order in [GDScript](godot.md), [Python](python.md) and
 version {PROTOCOL_VERSION} of [the protocol](protocol.md). The line under each gives its scope, and
-whether GDScript queues the call or blocks for it. A *write* carries a sequence number and applies
-once. A *bulk* call gets the long deadline. Where a blocking call returns None here, GDScript
-returns whether it succeeded.
+whether GDScript queues the call, blocks for it, or reports it in signals. A *write* carries a
+sequence number and applies once. A *bulk* call gets the long deadline. Where a blocking call
+returns None here, GDScript returns whether it succeeded.
 """
 
 

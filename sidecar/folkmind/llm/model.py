@@ -99,7 +99,8 @@ def _provider(options: ModelOptions) -> Provider | FolkmindError:
 
         return OpenAIProvider(options)
     except ImportError as missing:
-        error = incomplete(f'It needs {missing.name}: pip install "folkmind[llm]".')
+        cure = 'In the folder of Folkmind, run: pip install ".[llm]"'
+        error = incomplete(f"It needs {missing.name}. {cure}")
     except FolkmindError as refusal:
         error = refusal
     except Exception as fault:

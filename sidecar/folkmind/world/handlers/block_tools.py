@@ -11,6 +11,7 @@ from folkmind.world.handlers.block_records import block_settings, blocks_of, wri
 from folkmind.world.handlers.memories import add_memory
 from folkmind.world.handlers.registry import handler
 from folkmind.world.handlers.search import EmbeddedQuery, search_memories
+from folkmind.world.prompt_records import wording_of
 from folkmind.world.state import WorldState
 from folkmind_protocol.operations.blocks import (
     CallTool,
@@ -68,4 +69,5 @@ def _search(state: WorldState, agent: str, call: ToolCall, embedded: EmbeddedQue
     query, now = call.texts["query"], state.now
     request = SearchMemories(agent=agent, query=query, count=call.limit)
     found = search_memories(state, request, embedded)
-    return archival_tools.search_reply(query, found, lambda timestamp: time_label(timestamp, now))
+    wording = wording_of(state)
+    return archival_tools.search_reply(query, found, lambda time: time_label(time, now, wording))

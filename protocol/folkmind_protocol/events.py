@@ -2,10 +2,7 @@
 
 from typing import ClassVar
 
-from folkmind_protocol.catalogue import Catalogue
-from folkmind_protocol.operation import AREAS, snake_case
-
-EVENTS: Catalogue[str, type["Event"]] = Catalogue(AREAS)
+from folkmind_protocol.operation import snake_case
 
 
 class Event:
@@ -15,4 +12,3 @@ class Event:
 
     def __init_subclass__(cls) -> None:
         cls.event = snake_case(cls.__name__)
-        EVENTS[cls.event] = cls

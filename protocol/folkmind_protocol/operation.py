@@ -4,7 +4,6 @@ import re
 from enum import StrEnum
 from typing import Any, ClassVar
 
-from folkmind_protocol.catalogue import Catalogue
 from folkmind_protocol.values import Message
 
 
@@ -27,26 +26,6 @@ class Call(StrEnum):
     SIGNALLED = "signalled"
 
 
-# In the order of the reference.
-_AREA_NAMES = (
-    "memories",
-    "retrieval",
-    "search",
-    "relationships",
-    "feelings",
-    "knowledge",
-    "archive",
-    "blocks",
-    "prompts",
-    "conversation",
-    "clock",
-    "saves",
-    "worlds",
-)
-AREAS = [f"folkmind_protocol.operations.{name}" for name in _AREA_NAMES]
-OPERATIONS: Catalogue[str, type["Operation"]] = Catalogue(AREAS)
-
-
 def snake_case(class_name: str) -> str:
     return re.sub(r"(?<!^)(?=[A-Z])", "_", class_name).lower()
 
@@ -61,6 +40,11 @@ class Operation(Message):
     writes: ClassVar[bool]
     bulk: ClassVar[bool]
     fallback: ClassVar[Any]
+    heavy: ClassVar[bool]
+    replacing: ClassVar[bool]
+    quota_exempt: ClassVar[bool]
+    any_epoch: ClassVar[bool]
+    needs_state: ClassVar[bool]
 
     def __init_subclass__(
         cls,
@@ -71,12 +55,22 @@ class Operation(Message):
         writes: bool | None = None,
         bulk: bool = False,
         fallback: Any = None,
+        heavy: bool = False,
+        replacing: bool = False,
+        quota_exempt: bool = False,
+        any_epoch: bool = False,
+        needs_state: bool = True,
     ) -> None:
-        """Registers the operation under its class name in snake case.
+        """Declares the operation's traits. Its name is its class name in snake case.
 
         `writes`: it carries a sequence number and applies once; by default, all but `READ` do.
         `bulk`: its size or time grows with the world, so it gets the long deadline.
         `fallback`: what GDScript returns on failure, where an empty value would mislead.
+        `heavy`: it copies or reloads a whole world, so a rate limit charges more for it.
+        `replacing`: it puts another playthrough in the place of this one.
+        `quota_exempt`: a full world may still do it, since it makes room or takes none.
+        `any_epoch`: it does no harm in a playthrough other than the one that it was made for.
+        `needs_state`: false if it can be answered while the world's records are unreadable.
         """
         super().__init_subclass__()
         cls.op = snake_case(cls.__name__)
@@ -86,4 +80,8 @@ class Operation(Message):
         cls.writes = scope is not Scope.READ if writes is None else writes
         cls.bulk = bulk
         cls.fallback = fallback
-        OPERATIONS[cls.op] = cls
+        cls.heavy = heavy or replacing
+        cls.replacing = replacing
+        cls.quota_exempt = quota_exempt
+        cls.any_epoch = any_epoch
+        cls.needs_state = needs_state

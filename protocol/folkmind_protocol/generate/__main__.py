@@ -2,9 +2,18 @@
 
 import argparse
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
-from folkmind_protocol.generate import gdscript, python, reference
+from folkmind_protocol.generate import index
+
+
+def _files() -> Iterator[tuple[str, str]]:
+    yield from index.render().items()
+    # Only now, since these import the index that has just been written.
+    from folkmind_protocol.generate import gdscript, python, reference
+
+    yield from (gdscript.render() | python.render() | reference.render()).items()
 
 
 def main() -> None:
@@ -14,7 +23,7 @@ def main() -> None:
     if not Path("protocol/folkmind_protocol").is_dir():
         sys.exit("Run this from the root of Folkmind's repository.")
     stale = []
-    for name, text in (gdscript.render() | python.render() | reference.render()).items():
+    for name, text in _files():
         path = Path(name)
         if not path.exists() or path.read_text(encoding="utf-8") != text:
             stale.append(name)

@@ -13,10 +13,9 @@ from pydantic.fields import FieldInfo
 from typing_extensions import is_typeddict
 
 from folkmind_protocol import PROTOCOL_VERSION, limits, wire
-from folkmind_protocol.events import EVENTS
 from folkmind_protocol.memories import Memory, NewMemory
 from folkmind_protocol.operation import Call, Operation
-from folkmind_protocol.operations import OPERATIONS, relationships
+from folkmind_protocol.operations import EVENTS, OPERATIONS, relationships
 from folkmind_protocol.settings import WorldSettings
 from folkmind_protocol.shapes import shape_of
 
@@ -149,7 +148,8 @@ def _protocol_script() -> str:
             "extends RefCounted\n## The facts of the protocol.",
             _fit(0, "enum Tag { ", (f"{tag.name} = {tag.value}" for tag in wire.Tag), " }"),
             "\n".join(f"const {name} := {value}" for name, value in numbers.items()),
-            "const WRITES := 1\nconst BULK := 2\nconst QUEUED := 4\nconst SIGNALLED := 8",
+            "const WRITES := 1\nconst BULK := 2\nconst QUEUED := 4\nconst SIGNALLED := 8"
+            "\nconst REPLACING := 16",
             _table("OPERATIONS", {name: _traits(operation) for name, operation in operations}),
             "## Arguments at these values need not be sent.",
             _table("DEFAULTS", {name: value for name, value in defaults.items() if value}),
@@ -169,6 +169,7 @@ def _traits(operation: type[Operation]) -> _Code:
         "BULK": operation.bulk,
         "QUEUED": operation.call is Call.QUEUED,
         "SIGNALLED": operation.call is Call.SIGNALLED,
+        "REPLACING": operation.replacing,
     }
     return _Code(" | ".join(name for name, holds in traits.items() if holds) or "0")
 

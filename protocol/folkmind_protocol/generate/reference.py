@@ -3,7 +3,6 @@
 import inspect
 import json
 from collections.abc import Iterable, Iterator
-from importlib import import_module
 from typing import Any, get_type_hints
 
 from pydantic import BaseModel
@@ -11,10 +10,9 @@ from pydantic.fields import FieldInfo
 
 from folkmind_protocol import PROTOCOL_VERSION, limits
 from folkmind_protocol.errors import ErrorCode
-from folkmind_protocol.events import EVENTS
 from folkmind_protocol.generate.annotations import classes_in, type_name
 from folkmind_protocol.operation import Operation
-from folkmind_protocol.operations import AREAS, OPERATIONS
+from folkmind_protocol.operations import EVENTS, MODULES, OPERATIONS
 from folkmind_protocol.wire import Hello, Request
 
 _INTRODUCTION = f"""\
@@ -36,10 +34,10 @@ def render() -> dict[str, str]:
 
 
 def _operations() -> Iterator[str]:
-    for area in AREAS:
-        yield f"## {import_module(area).__doc__}\n"
+    for module in MODULES:
+        yield f"## {module.__doc__}\n"
         for operation in OPERATIONS.values():
-            if operation.__module__ == area:
+            if operation.__module__ == module.__name__:
                 yield _operation(operation)
 
 

@@ -1,5 +1,37 @@
-"""Every operation, one module to an area. A new one is listed in `operation.AREAS`."""
+"""Every operation and event. Written by `python -m folkmind_protocol.generate`; do not edit."""
 
-from folkmind_protocol.operation import AREAS, OPERATIONS
+from folkmind_protocol.events import Event
+from folkmind_protocol.operation import Operation
+from folkmind_protocol.operations import (
+    archive,
+    blocks,
+    clock,
+    conversation,
+    feelings,
+    knowledge,
+    memories,
+    prompts,
+    relationships,
+    retrieval,
+    saves,
+    search,
+    worlds,
+)
 
-__all__ = ["AREAS", "OPERATIONS"]
+MODULES = (
+    archive,
+    blocks,
+    clock,
+    conversation,
+    feelings,
+    knowledge,
+    memories,
+    prompts,
+    relationships,
+    retrieval,
+    saves,
+    search,
+    worlds,
+)
+OPERATIONS = {each.op: each for each in Operation.__subclasses__()}
+EVENTS = {each.event: each for each in Event.__subclasses__()}

@@ -160,7 +160,7 @@ class GetArchiveSize(Operation, scope=Scope.READ, returns=int):
     """Returns the bytes that the archive holds, counted as compact JSON."""
 
 
-class CompactArchive(Operation, scope=Scope.WRITE, returns=Compaction):
+class CompactArchive(Operation, scope=Scope.WRITE, returns=Compaction, quota_exempt=True):
     """Drops the least needed detail until the archive is this small.
 
     Important events, the status of characters and the tracked numbers always stay.

@@ -102,7 +102,7 @@ class SetBlock(Operation, scope=Scope.WRITE, call=Call.QUEUED):
     value: Text
 
 
-class DeleteBlock(Operation, scope=Scope.WRITE, call=Call.QUEUED):
+class DeleteBlock(Operation, scope=Scope.WRITE, call=Call.QUEUED, quota_exempt=True):
     """Takes a block from a character for this playthrough. Others keep a shared one.
 
     With `withdraw` its definition goes too, so new games do not have it. A standard block can only

@@ -125,7 +125,7 @@ class WaitForReply(Operation, scope=Scope.MODEL, returns=Reply, writes=False, bu
     id: Name
 
 
-class CancelTurn(Operation, scope=Scope.MODEL, call=Call.QUEUED):
+class CancelTurn(Operation, scope=Scope.MODEL, call=Call.QUEUED, quota_exempt=True):
     """Ends a turn with `turn_cancelled`. Does nothing if the turn is stored or has ended."""
 
     id: Name

@@ -46,14 +46,14 @@ class UpdateMemory(Operation, scope=Scope.WRITE, call=Call.QUEUED):
     changes: MemoryChanges
 
 
-class ForgetMemory(Operation, scope=Scope.WRITE, call=Call.QUEUED):
+class ForgetMemory(Operation, scope=Scope.WRITE, call=Call.QUEUED, quota_exempt=True):
     """Removes a memory for good, also from the summary that it was a source of."""
 
     agent: Name
     id: Name
 
 
-class ForgetAgent(Operation, scope=Scope.WRITE, call=Call.QUEUED):
+class ForgetAgent(Operation, scope=Scope.WRITE, call=Call.QUEUED, quota_exempt=True):
     """Removes a character with its memories, feelings, block edits, groups and relationship scores.
 
     What others remember of it and feel toward it stays. A token also needs the scope `secrets`.

@@ -33,40 +33,40 @@ class ImportReport(TypedDict):
     warnings: list[str]
 
 
-class SaveSlot(Operation, scope=Scope.WRITE, bulk=True):
+class SaveSlot(Operation, scope=Scope.WRITE, bulk=True, quota_exempt=True, heavy=True):
     """Saves the whole world under a name, replacing any slot of that name."""
 
     name: Name
 
 
-class LoadSlot(Operation, scope=Scope.WRITE, bulk=True):
+class LoadSlot(Operation, scope=Scope.WRITE, bulk=True, replacing=True):
     """Puts the whole world back as it was saved. The slot stays as it is."""
 
     name: Name
 
 
-class ListSlots(Operation, scope=Scope.READ, returns=list[Slot], bulk=True):
+class ListSlots(Operation, scope=Scope.READ, returns=list[Slot], bulk=True, needs_state=False):
     """Returns the world's slots, the last saved first."""
 
 
-class DeleteSlot(Operation, scope=Scope.WRITE, bulk=True):
+class DeleteSlot(Operation, scope=Scope.WRITE, bulk=True, quota_exempt=True):
     """Deletes a slot."""
 
     name: Name
 
 
-class NewGame(Operation, scope=Scope.WRITE, bulk=True):
+class NewGame(Operation, scope=Scope.WRITE, bulk=True, replacing=True):
     """Empties the world, winds game time back to its start and applies authored memories again.
 
     Slots and settings stay.
     """
 
 
-class ExportWorld(Operation, scope=Scope.ADMIN, writes=False, returns=str, bulk=True):
+class ExportWorld(Operation, scope=Scope.ADMIN, writes=False, returns=str, bulk=True, heavy=True):
     """Returns the whole world as one checksummed ASCII string, for the game's own save file."""
 
 
-class ImportWorld(Operation, scope=Scope.ADMIN, bulk=True):
+class ImportWorld(Operation, scope=Scope.ADMIN, bulk=True, replacing=True):
     """Replaces the world with one from `export_world`, or with the text of `folkmind export`."""
 
     data: Annotated[str, Field(strict=True)]

@@ -39,7 +39,7 @@ class GetWorldInfo(Operation, scope=Scope.READ, returns=WorldInfo):
     """Returns the world's name, clock and settings, and what it is busy with."""
 
 
-class ListWorlds(Operation, scope=Scope.ADMIN, writes=False, returns=list[str]):
+class ListWorlds(Operation, scope=Scope.ADMIN, writes=False, returns=list[str], needs_state=False):
     """Returns the names of the sidecar's worlds, sorted."""
 
 
@@ -49,7 +49,7 @@ class PreloadAgents(Operation, scope=Scope.READ, call=Call.QUEUED):
     names: Annotated[list[Name], Field(max_length=limits.MAX_COUNT)]
 
 
-class Flush(Operation, scope=Scope.WRITE, bulk=True):
+class Flush(Operation, scope=Scope.WRITE, bulk=True, quota_exempt=True, any_epoch=True):
     """Waits until every earlier write of this client is on disk."""
 
 

@@ -10,8 +10,8 @@ from typing import Any, Self, get_type_hints
 from folkmind.client.async_calls import AsyncCalls
 from folkmind.client.dialer import Dialer, Token
 from folkmind.client.link import Link
-from folkmind_protocol.events import EVENTS, Event
-from folkmind_protocol.operations import OPERATIONS
+from folkmind_protocol.events import Event
+from folkmind_protocol.operations import EVENTS, OPERATIONS
 from folkmind_protocol.shapes import Shape, revive, shape_of
 
 DEFAULT_TIMEOUT = 30.0

@@ -7,9 +7,8 @@ from folkmind.server.options import Options
 from folkmind.tokens import Grant, read_token
 from folkmind_protocol import PROTOCOL_VERSION, VERSION, limits
 from folkmind_protocol.errors import ErrorCode, FolkmindError
-from folkmind_protocol.events import EVENTS
 from folkmind_protocol.operation import Operation
-from folkmind_protocol.operations import OPERATIONS
+from folkmind_protocol.operations import EVENTS, OPERATIONS
 from folkmind_protocol.validation import quoted, suggestion, validate
 from folkmind_protocol.wire import Hello, Request, too_large
 

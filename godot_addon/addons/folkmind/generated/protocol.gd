@@ -32,6 +32,7 @@ const WRITES := 1
 const BULK := 2
 const QUEUED := 4
 const SIGNALLED := 8
+const REPLACING := 16
 
 const OPERATIONS := {
 	"record_turn": WRITES | QUEUED,
@@ -115,12 +116,12 @@ const OPERATIONS := {
 	"count_memories": 0,
 	"list_agents": 0,
 	"save_slot": WRITES | BULK,
-	"load_slot": WRITES | BULK,
+	"load_slot": WRITES | BULK | REPLACING,
 	"list_slots": BULK,
 	"delete_slot": WRITES | BULK,
-	"new_game": WRITES | BULK,
+	"new_game": WRITES | BULK | REPLACING,
 	"export_world": BULK,
-	"import_world": WRITES | BULK,
+	"import_world": WRITES | BULK | REPLACING,
 	"import_files": WRITES | BULK,
 	"search_memories": 0,
 	"explain_search": 0,

@@ -32,14 +32,14 @@ def test_the_order_of_files_does_not_matter():
     assert read(dict(reversed(FOLDER.items()))) == imported
 
 
-@pytest.mark.parametrize("notes", [b"Backstories for act 1.", b"", b"\x81\xff notes"])
+@pytest.mark.parametrize("notes", [b"Backstories for act 1.", b"", b"\x81\xff notes", b"\0\1\2\3"])
 def test_notes_in_a_folder_are_passed_over_with_a_warning(notes):
     imported = read(FOLDER | {"README.txt": notes})
     assert imported.authored == read(FOLDER).authored
     assert imported.warnings[0].startswith("README.txt: is not a table")
 
 
-@pytest.mark.parametrize("row", [b"Mara\ta\tb", b"Mara\t\x81\xff"])
+@pytest.mark.parametrize("row", [b"Mara\ta\tb", "Mara\t桥塌了".encode()[:-1]])
 def test_a_faulty_table_in_a_text_file_is_not_taken_for_notes(row):
     assert refusal(FOLDER | {"b.txt": b"agent\tcontent\n" + row}).startswith("b.txt, line 2")
 

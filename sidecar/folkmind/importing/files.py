@@ -80,8 +80,8 @@ def _base_name(file_name: str) -> str:
     return re.split(r"[/\\]", file_name)[-1]
 
 
-def _lines(data: bytes, findings: Findings) -> str:
-    return decode(data, findings).replace("\r\n", "\n").replace("\r", "\n")
+def _lines(data: bytes, findings: Findings, errors: str = "strict") -> str:
+    return decode(data, findings, errors).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _is_json(name: str, text: str) -> bool:
@@ -94,9 +94,9 @@ def _is_sheet(data: bytes) -> bool:
     """Tells a table, even a faulty one, from the notes and licences that folders also hold."""
     unreported = Findings("")
     try:
-        text = _lines(data, unreported)
+        text = _lines(data, unreported, errors="replace")
     except FolkmindError:
-        text = data.replace(b"\0", b"").decode("ascii", "ignore").replace("\r", "\n")
+        return False
     try:
         return read_sheet(text, unreported) is not None
     except FolkmindError:

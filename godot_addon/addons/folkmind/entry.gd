@@ -1,20 +1,21 @@
 extends "generated/memory_fields.gd"
-## All of [MemoryEntry] but its name, so that the addon compiles beside a project's own such class.
+## This is [MemoryEntry] without its class name. So the addon still compiles in a project that has
+## its own class of that name.
 
-## Given to the constructor by the addon, which then fills in every field.
+## The addon gives this to the constructor, and then fills in every field. A game does not need it.
 const FROM_ROW := {&"from_row": true}
-const _NO_MISFITS := {}
+const _NO_INVALID_FIELDS := {}
 
-## From Crypto, because a game that seeds its random numbers would repeat them at every run.
+## This uses Crypto, because a game that seeds its random numbers would repeat them in every run.
 static var _id_prefix := Crypto.new().generate_random_bytes(8).hex_encode() + "_"
-static var _ids_minted := 0
+static var _id_count := 0
 
-var _minted_id := ""
+var _automatic_id := ""
 ## Values that do not fit their field. They are sent as given, so that the error names them.
-var _misfits := _NO_MISFITS
+var _invalid_fields := _NO_INVALID_FIELDS
 
 
-## Takes the writable fields from [param data] and ignores its other keys.
+## Copies the writable fields from [param data]. Other keys are ignored.
 func _init(data: Dictionary = {}) -> void:
 	if is_same(data, FROM_ROW):
 		return
@@ -26,28 +27,28 @@ func _init(data: Dictionary = {}) -> void:
 		if typeof(value) == type and type < TYPE_DICTIONARY:
 			set(key, value)
 		elif not _convert(key, type, value):
-			_misfits = _misfits.merged({key: value})
+			_invalid_fields = _invalid_fields.merged({key: value})
 	if id.is_empty():
 		id = mint_id()
-		_minted_id = id
+		_automatic_id = id
 
 
-## Returns an id that no other call and no other run returns.
+## Returns a new id. No other call returns the same id, in this run of the game or in another.
 static func mint_id() -> String:
-	_ids_minted += 1
-	return _id_prefix + str(_ids_minted)
+	_id_count += 1
+	return _id_prefix + str(_id_count)
 
 
-func _to_message(with_minted_id: bool) -> Dictionary:
+func _to_message(with_automatic_id: bool) -> Dictionary:
 	var fields := _get_changed_fields()
-	if id.is_empty() and with_minted_id:
+	if id.is_empty() and with_automatic_id:
 		fields["id"] = mint_id()
-	elif id == _minted_id and not with_minted_id:
+	elif id == _automatic_id and not with_automatic_id:
 		fields.erase("id")
-	for key: Variant in _misfits:
+	for key: Variant in _invalid_fields:
 		# A field that the game has set since is no longer a mistake.
-		if not fields.has(key) or (key == "id" and id == _minted_id):
-			fields[key] = _misfits[key]
+		if not fields.has(key) or (key == "id" and id == _automatic_id):
+			fields[key] = _invalid_fields[key]
 	return fields
 
 

@@ -1,6 +1,7 @@
 @tool
 extends EditorPlugin
-## Registers the autoload, settings and editor tools, and names what in the project clashes.
+## Registers the autoload, the settings and the editor tools. It warns if the project already uses
+## one of the addon's names.
 
 const _DebuggerPlugin := preload("editor/debugger_plugin.gd")
 const _ExportPlugin := preload("editor/export_plugin.gd")
@@ -23,7 +24,7 @@ func _enter_tree() -> void:
 	var autoload := _get_autoload_path()
 	if autoload and autoload != _MANAGER_PATH and not _wraps_the_manager(autoload):
 		var text := (
-			"Folkmind: the autoload %s is the project's own %s, and stays so. To use Folkmind's, "
+			"Folkmind: the autoload %s is the project's own %s. It was not changed. To use Folkmind's, "
 			+ "remove it and enable the plugin again."
 		)
 		push_warning(text % [_AUTOLOAD, autoload])

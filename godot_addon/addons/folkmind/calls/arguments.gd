@@ -1,10 +1,11 @@
 extends RefCounted
-## Turns what a game passes into what is sent. Mistakes go through, for the sidecar to name.
+## Converts a game's arguments for sending. A wrong value is sent too, so that the sidecar's error
+## can name it.
 
 const _Entry := preload("../entry.gd")
 
 
-## An entry's automatic id is left out: it differs at every run, so it identifies nothing.
+## An entry's automatic id is left out. It is different in every run, so it identifies nothing.
 static func memory(given: Variant) -> Variant:
 	if typeof(given) != TYPE_OBJECT or not is_instance_valid(given):
 		return given
@@ -51,12 +52,13 @@ static func ids_of(list: Array) -> Array[String]:
 	return ids
 
 
-## A batch is known by its first memory.
+## A batch is identified by the id of its first memory.
 static func first_id_of(list: Array) -> String:
 	return "" if list.is_empty() else id_of(list[0])
 
 
-## For a map whose other keys the sidecar ignores, and which may hold a game's own objects.
+## Keeps only the given keys. The sidecar ignores the others, and they may hold the game's own
+## objects.
 static func known_keys(given: Dictionary, keys: Array) -> Dictionary:
 	var sent := {}
 	for key: String in keys:

@@ -8,13 +8,13 @@ const _Request := preload("../connection/request.gd")
 const _Session := preload("../connection/session.gd")
 const _Envelopes := preload("../wire/envelopes.gd")
 const _Settings := preload("../settings.gd")
-const _Announcer := preload("announcer.gd")
+const _SignalQueue := preload("signal_queue.gd")
 const _Rows := preload("rows.gd")
 const _StartUp := preload("start_up.gd")
 const _Turns := preload("turns.gd")
 
-## Writes wait for the end of the frame, unless so many have gathered.
-const _BURST := 64
+## Writes are sent at the end of the frame, or earlier when this many are waiting.
+const _CALLS_PER_POLL := 64
 const _REPLACING := ["load_slot", "new_game", "import_world"]
 
 var last_error := {}
@@ -24,34 +24,36 @@ var blocked_usec := 0
 var longest_block_usec := 0
 
 var _manager: Node
-var _announcer: _Announcer
+var _signals: _SignalQueue
 var _turns: _Turns
 var _envelopes := _Envelopes.new()
 var _start_up := _StartUp.new()
 var _address := _Address.from_settings()
 var _session: _Session
-## By address and world. One that the game has left stays until its requests are answered.
+## The sessions, by address and world. When the game leaves a world, its session stays until its
+## requests are answered.
 var _sessions := {}
 ## The requests that coroutines wait on, as a set.
 var _suspended := {}
-## An awaited call that may replace the world. Signals wait to see whether they still hold.
+## An awaited call that may replace the world. Signals wait for it, because it may make them
+## outdated.
 var _replacement: _Request
-var _gathered := 0
+var _calls_since_poll := 0
 var _has_undrained_writes := false
 ## The last URL that a blocking call went to.
 var _blocked_on_url := ""
-var _has_warned_of_distance := false
+var _has_warned_of_remote_blocking := false
 var _is_web := OS.has_feature("web")
 var _main_thread := OS.get_main_thread_id()
 
 
 func _init(manager: Node) -> void:
 	_manager = manager
-	_announcer = _Announcer.new(manager)
-	_turns = _Turns.new(_announcer)
+	_signals = _SignalQueue.new(manager)
+	_turns = _Turns.new(_signals)
 
 
-## Returns whether the call was taken.
+## Returns whether the call was accepted.
 func queue(operation: String, arguments: Dictionary, subject := "") -> bool:
 	if _is_on_another_thread(operation):
 		return false
@@ -74,7 +76,7 @@ func block(operation: String, arguments: Dictionary, fallback: Variant, subject 
 	longest_block_usec = maxi(longest_block_usec, usec)
 	if _session.link.url != _blocked_on_url:
 		_blocked_on_url = _session.link.url
-		_warn_of_distance()
+		_warn_of_remote_blocking()
 	return _take_outcome(request, fallback)
 
 
@@ -90,7 +92,8 @@ func resolve(operation: String, arguments: Dictionary, fallback: Variant, subjec
 	return _take_outcome(request, fallback)
 
 
-## Returns the id of the turn, whose signals alone report a failure of this call.
+## Starts a conversation turn and returns its id. Only the turn's signals report a failure of this
+## call.
 func begin_turn(operation: String, arguments: Dictionary) -> String:
 	if _is_on_another_thread(operation):
 		return ""
@@ -108,27 +111,27 @@ func use_world(world: String) -> void:
 	var key := _address.identify(world)
 	if _session:
 		if _sessions.get(key) != _session:
-			_announcer.drop_events_of_playthrough()
+			_signals.drop_events_of_playthrough()
 			_turns.abandon_all()
-			_attend_to_turns()
+			_send_turn_requests()
 		_session.event_arrived.disconnect(_turns.note_event)
-		_session.replaced.disconnect(_announcer.drop_events_of_playthrough)
+		_session.replaced.disconnect(_signals.drop_events_of_playthrough)
 	var is_new := not _sessions.has(key)
 	if is_new:
 		_sessions[key] = _Session.new(world, _address)
 	_session = _sessions[key]
 	_session.event_arrived.connect(_turns.note_event)
-	_session.replaced.connect(_announcer.drop_events_of_playthrough)
+	_session.replaced.connect(_signals.drop_events_of_playthrough)
 	if is_new:
-		_session.settled.connect(_announcer.add_outcome)
+		_session.settled.connect(_signals.add_outcome)
 		_session.settled.connect(_turns.note_outcome)
 		_session.link.lost.connect(_turns.note_lost_link)
-		_session.writes_held.connect(_announcer.add_hold)
-		_session.link.failed.connect(_announcer.warn_of_link)
+		_session.writes_held.connect(_signals.add_refused_write)
+		_session.link.failed.connect(_signals.warn_of_link)
 		_session.link.token_refused.connect(_manager.token_needed.emit, CONNECT_DEFERRED)
 		for request in _start_up.list_requests(_session):
 			_has_undrained_writes = true
-			_hand_over(request)
+			_pass_to_session(request)
 		_session.poll()
 
 
@@ -173,17 +176,17 @@ func count_writes() -> int:
 
 func process_frame() -> void:
 	if _turns.to_ask_about or _turns.to_cancel:
-		_attend_to_turns()
+		_send_turn_requests()
 	_poll()
 	if _sessions.size() > 1:
-		_wind_down_left_worlds()
+		_close_finished_sessions()
 	if _replacement and _replacement.waiter != _Request.Waiter.NOBODY:
 		return
 	_replacement = null
-	_announcer.announce(_session.is_answering())
+	_signals.emit_pending(_session.is_answering())
 
 
-## Waits for the queued writes, and says so if some cannot be stored.
+## Waits for the queued writes, and warns if some cannot be stored.
 func drain() -> void:
 	if not _has_undrained_writes:
 		return
@@ -214,18 +217,18 @@ func close() -> void:
 
 
 func _poll() -> void:
-	_gathered = 0
-	_session.link.events = _announcer.list_heard_events(false)
+	_calls_since_poll = 0
+	_session.link.events = _signals.list_heard_events(false)
 	_session.poll()
 
 
-func _warn_of_distance() -> void:
-	if not _has_warned_of_distance and _session.link.is_remote():
-		_has_warned_of_distance = true
-		push_warning("Folkmind: blocking calls to a remote sidecar stall the game. Use `async`.")
+func _warn_of_remote_blocking() -> void:
+	if not _has_warned_of_remote_blocking and _session.link.is_remote():
+		_has_warned_of_remote_blocking = true
+		push_warning("Folkmind: blocking calls to a remote sidecar pause the game. Use `async`.")
 
 
-func _attend_to_turns() -> void:
+func _send_turn_requests() -> void:
 	for id: String in _turns.to_ask_about.keys():
 		_turns.to_ask_about.erase(id)
 		_turns.follow(_submit("wait_for_reply", {"id": id}, id, _Request.Waiter.COROUTINE, true))
@@ -234,7 +237,7 @@ func _attend_to_turns() -> void:
 		_submit("cancel_turn", {"id": id}, id, _Request.Waiter.NOBODY)
 
 
-func _wind_down_left_worlds() -> void:
+func _close_finished_sessions() -> void:
 	for world: String in _sessions.keys():
 		var session: _Session = _sessions[world]
 		if session == _session:
@@ -245,7 +248,7 @@ func _wind_down_left_worlds() -> void:
 			_sessions.erase(world)
 
 
-## It touches no state, not even the last error, which belongs to the main thread.
+## This changes nothing, not even the last error, which belongs to the main thread.
 func _is_on_another_thread(operation: String) -> bool:
 	if OS.get_thread_caller_id() == _main_thread:
 		return false
@@ -268,7 +271,7 @@ func _submit(
 	)
 	if opens_turn:
 		subject = arguments.id
-		_session.link.events = _announcer.list_heard_events(false)
+		_session.link.events = _signals.list_heard_events(false)
 	if operation in _Protocol.DEFAULTS:
 		_drop_defaults(arguments, _Protocol.DEFAULTS[operation])
 	var request := _Request.new(operation, arguments, _envelopes)
@@ -276,27 +279,27 @@ func _submit(
 	request.waiter = waiter
 	request.is_of_turn = opens_turn or follows_turn
 	if waiter == _Request.Waiter.BLOCKED_CALLER and _is_web:
-		var message := "%s: a web export cannot block. Await its `async` twin." % operation
+		var message := "%s: a web export cannot block. Await the call's `async` version." % operation
 		request.error = {"code": "blocking_unavailable", "message": message}
 	if request.writes:
 		_has_undrained_writes = true
-	_hand_over(request)
+	_pass_to_session(request)
 	if opens_turn:
 		_turns.follow(request)
 	return request
 
 
-func _hand_over(request: _Request) -> void:
+func _pass_to_session(request: _Request) -> void:
 	if request.error:
-		_announcer.add_outcome(request)
+		_signals.add_outcome(request)
 		request.waiter = _Request.Waiter.NOBODY
 		return
 	if request.waiter == _Request.Waiter.BLOCKED_CALLER:
-		_gathered = 0
-		_session.link.events = _announcer.list_heard_events(request.is_bulk)
-	elif _gathered >= _BURST:
+		_calls_since_poll = 0
+		_session.link.events = _signals.list_heard_events(request.is_bulk)
+	elif _calls_since_poll >= _CALLS_PER_POLL:
 		_poll()
-	_gathered += 1
+	_calls_since_poll += 1
 	_session.submit(request)
 
 

@@ -27,7 +27,8 @@ static func revive(shape: Variant, value: Variant) -> Variant:
 	return value
 
 
-## If the project has a MemoryEntry of its own, ours does not compile, and its base stands in.
+## If the project has its own MemoryEntry, the addon's does not compile. Its base class is used
+## then.
 static func _choose_entry_script() -> GDScript:
 	for global_class in ProjectSettings.get_global_class_list():
 		if global_class["class"] == &"MemoryEntry" and global_class.path != _NAMED_ENTRY_PATH:

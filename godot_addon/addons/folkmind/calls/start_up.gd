@@ -1,5 +1,6 @@
 extends RefCounted
-## What a world is sent before the game's own calls: its settings, and once the old memory files.
+## Makes the requests that a world gets before the game's own calls. They send its settings and,
+## only once, the old memory files.
 ##
 ## Both need the scope [code]admin[/code], and the files never leave this machine.
 
@@ -65,9 +66,9 @@ func _compare_settings(info: Dictionary) -> void:
 			differences.append("%s is %s, not %s" % [key, theirs, ours])
 	if differences and not _has_warned_of_settings:
 		_has_warned_of_settings = true
-		var cure := "This token may not change them: call configure_world from your backend."
+		var advice := "This token may not change them: call configure_world from your backend."
 		var text := "Folkmind: the server's world settings differ from the project's (%s). %s"
-		push_warning(text % ["; ".join(differences), cure])
+		push_warning(text % ["; ".join(differences), advice])
 
 
 func _are_alike(ours: Variant, theirs: Variant) -> bool:
@@ -76,7 +77,8 @@ func _are_alike(ours: Variant, theirs: Variant) -> bool:
 	return is_same(ours, theirs)
 
 
-## Settings at their default are left to the game's own configure_world, unless they just went back.
+## A setting at its default is not sent, so that the game's own configure_world decides it. The
+## exception is a setting that has just been set back to its default.
 func _collect_settings(world: String) -> Dictionary:
 	var settings := {}
 	var sent_before: Array = _read_note("settings", {}).get(world, [])

@@ -1,9 +1,9 @@
 extends RefCounted
-## Follows the open turns, so that each ends in exactly one signal, whatever befalls the sidecar.
+## Follows the open conversation turns. Each ends in exactly one signal, even if the sidecar fails.
 
 const _Request := preload("../connection/request.gd")
 const _Entry := preload("../entry.gd")
-const _Announcer := preload("announcer.gd")
+const _SignalQueue := preload("signal_queue.gd")
 
 const _ENDINGS := ["reply_finished", "reply_failed"]
 
@@ -11,17 +11,18 @@ const _ENDINGS := ["reply_finished", "reply_failed"]
 var to_ask_about := {}
 var to_cancel := {}
 
-var _announcer: _Announcer
+var _signals: _SignalQueue
 ## By id: the turn's agent, and the requests whose outcome may end it.
 var _agents := {}
 var _requests := {}
 
 
-func _init(announcer: _Announcer) -> void:
-	_announcer = announcer
+func _init(signals: _SignalQueue) -> void:
+	_signals = signals
 
 
-## Gives the arguments an id if they have none. Returns false if a turn with theirs is open.
+## Gives the arguments an id if they have none. Returns false if a turn with that id is already
+## open.
 func open(arguments: Dictionary) -> bool:
 	if arguments.id.is_empty():
 		arguments.id = _Entry.mint_id()
@@ -29,7 +30,7 @@ func open(arguments: Dictionary) -> bool:
 		return false
 	_agents[arguments.id] = arguments.agent
 	_requests[arguments.id] = []
-	_announcer.always_hear(_ENDINGS)
+	_signals.always_hear(_ENDINGS)
 	return true
 
 
@@ -40,7 +41,7 @@ func follow(request: _Request) -> void:
 			note_outcome(request)
 
 
-## Passes an event on, unless it is of a turn that has ended for the game.
+## Passes an event on, unless the game was already told that the event's turn has ended.
 func note_event(event: String, fields: Array) -> void:
 	if event == "reply_streamed" or event in _ENDINGS:
 		if not _agents.has(fields[0]):
@@ -48,8 +49,8 @@ func note_event(event: String, fields: Array) -> void:
 		if event in _ENDINGS:
 			_close(fields[0])
 		if event == "reply_failed":
-			_announcer.warn_of_failed_turn(fields[2])
-	_announcer.add_event(event, fields)
+			_signals.warn_of_failed_turn(fields[2])
+	_signals.add_event(event, fields)
 
 
 func note_outcome(request: _Request) -> void:

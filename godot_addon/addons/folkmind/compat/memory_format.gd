@@ -3,13 +3,13 @@ extends RefCounted
 
 const _Entry := preload("../entry.gd")
 
-## Marks a dictionary that has been taken in, also through the game's own saves.
+## This key marks a dictionary that Folkmind has stored. The mark stays in the game's own saves too.
 const ID := "folkmind_id"
 
 const _OWN_FIELDS := "microverse"
 ## In the order of MemoryType.
 const _CATEGORIES := ["personal", "interaction", "task", "emotion", "event"]
-## HIGH is the importance from which a memory is the last to be consolidated.
+## Memories with the importance HIGH or more are the last to be consolidated.
 const _IMPORTANCES := {1: 0.2, 3: 0.5, 5: 0.7, 10: 1.0}
 const _NORMAL := 3
 const _MAX_DEPTH := 8
@@ -113,7 +113,7 @@ static func _format_time(unix_time: float) -> String:
 	return Time.get_datetime_string_from_unix_time(local_time, true).left(-3)
 
 
-## One node among a memory's fields would otherwise have the whole memory refused.
+## Without this check, a node in one of a memory's fields would make the sidecar refuse the memory.
 static func _is_plain(value: Variant, depth := 0) -> bool:
 	if value is Dictionary:
 		for key: Variant in value:

@@ -7,7 +7,8 @@ const _MemoryFormat := preload("memory_format.gd")
 const _HEADING := "\n\n记忆信息："
 const _NONE := "\n- （无）"
 const _LEFT_OUT := "\n- （另有 %d 条未列出）"
-## The newest get a fifth of the room, or a long life's important memories would hide today.
+## The newest memories get a fifth of the space. Otherwise old, important memories could fill it
+## all.
 const _NEWEST_SHARE := 5
 
 
@@ -46,7 +47,7 @@ static func compose(memories: Array, count: int, length_limit: int) -> String:
 	return text + _LEFT_OUT % left_out if left_out else text
 
 
-## One line, so that a memory cannot pass for another part of the prompt.
+## Makes one line, so that a memory cannot look like another part of the prompt.
 static func _make_line(memory: Dictionary, length_limit: int) -> String:
 	var text := _MemoryFormat.describe(memory)
 	for line_break in "\n\r\v\f\u0085\u2028\u2029":

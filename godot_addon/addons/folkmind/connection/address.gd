@@ -1,5 +1,6 @@
 extends RefCounted
-## Where a manager's sidecar is: one that the game starts, some at given URLs, or not yet said.
+## Says where a manager's sidecar is. The game starts it, or it is at given URLs, or the game has
+## not said yet.
 
 const _Address := preload("address.gd")
 const _Settings := preload("../settings.gd")
@@ -58,7 +59,7 @@ func with_token(new_token: String) -> _Address:
 	return copy
 
 
-## Whether the game has yet to call [code]use_server[/code].
+## Whether the game still has to call [code]use_server[/code].
 func is_pending() -> bool:
 	return not is_own and urls.is_empty()
 
@@ -67,6 +68,6 @@ func is_on_this_machine() -> bool:
 	return not is_pending() and Array(urls).all(is_loopback)
 
 
-## A hosted world is not the game's own of the same name.
+## A hosted world and a local world are different worlds, even if they have the same name.
 func identify(world: String) -> String:
 	return ("own/" if is_own else "given/") + world

@@ -5,7 +5,7 @@ const LONGEST_MS := 10000
 const _FIRST_MS := 50
 const _LONGEST_IN_TAKE_OVER_MS := 1000
 
-## Since the sidecar last proved healthy.
+## The number of failures since the sidecar last worked.
 var failures := 0
 
 var _due_at := 0
@@ -18,7 +18,7 @@ func is_due(now: int) -> bool:
 	return now >= _due_at and now >= _token_awaited_until
 
 
-## The pauses are uneven, so that the players of a dead sidecar do not all arrive at once.
+## The pauses are random, so that the players of a stopped sidecar do not all connect at once.
 func note_failure(now: int, has_opened: bool, is_take_over: bool) -> void:
 	_due_at = now
 	if failures > 0 or not has_opened:
@@ -32,7 +32,7 @@ func await_token(now: int) -> void:
 	_token_awaited_until = now + LONGEST_MS
 
 
-## The ordinary pause still holds, in case every new token is refused too.
+## The normal pause still applies, because the new token may be refused too.
 func note_new_token() -> void:
 	_token_awaited_until = 0
 

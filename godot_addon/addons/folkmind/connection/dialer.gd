@@ -1,7 +1,7 @@
 extends RefCounted
-## Goes round the URLs, following redirects, until a sidecar answers the hello or all have failed.
+## Tries each URL and follows redirects, until a sidecar answers the hello or all have failed.
 ##
-## Times are on the link's clock, which stands still while the game is away.
+## Times are on the link's clock, which stops while the game is not running frames.
 
 const _Protocol := preload("../generated/protocol.gd")
 const _MessageSocket := preload("../wire/message_socket.gd")
@@ -19,10 +19,11 @@ var socket: _MessageSocket
 var url := ""
 ## Empty until it is sent on the present socket.
 var hello_sent := {}
-## Why the round failed, or empty if it has not. [member may_pass] says whether to forgive it.
+## Why the round failed, or empty if it has not. [member may_be_temporary] says whether the failure
+## may end by itself.
 var failure := {}
-var may_pass := true
-## That of the last sidecar that was reached.
+var may_be_temporary := true
+## The heartbeat interval of the last sidecar that was reached.
 var heartbeat_ms := 0
 var certificate: String = _Settings.get_value("sidecar/trusted_certificate")
 
@@ -70,7 +71,7 @@ func poll(hello: Dictionary, now: int) -> Array:
 	return []
 
 
-func hang_up() -> void:
+func close_socket() -> void:
 	if socket:
 		socket.close()
 	socket = null
@@ -85,10 +86,10 @@ static func unavailable(message: String) -> Dictionary:
 
 
 ## Connects to the round's next URL. If there is none, the round has failed.
-func _go_on_to(next_url: String, is_common := true) -> void:
-	hang_up()
-	may_pass = is_common
-	failure = {} if next_url else route.explain()
+func _go_on_to(next_url: String, is_temporary := true) -> void:
+	close_socket()
+	may_be_temporary = is_temporary
+	failure = {} if next_url else route.get_round_error()
 	if failure:
 		return
 	url = next_url
@@ -107,18 +108,18 @@ func _go_on_to(next_url: String, is_common := true) -> void:
 		_real_since = Time.get_ticks_msec()
 
 
-func _skip(cause: Dictionary, is_common := true) -> void:
+func _skip(cause: Dictionary, is_temporary := true) -> void:
 	route.note_failure(url, cause)
-	_go_on_to(route.take_next(), is_common)
+	_go_on_to(route.take_next(), is_temporary)
 
 
 func _handle_close() -> void:
-	if _was_absent():
+	if _was_game_paused():
 		_go_on_to(url)
 	elif url.begins_with("wss://") and hello_sent.is_empty():
 		# Godot does not say which it was.
-		var cure := "For one of your own, set folkmind/sidecar/trusted_certificate."
-		_skip(describe("is not reachable, or its certificate is not trusted. " + cure))
+		var advice := "To trust your own certificate, set folkmind/sidecar/trusted_certificate."
+		_skip(describe("is not reachable, or its certificate is not trusted. " + advice))
 	else:
 		_skip(describe("refused the connection. " + socket.get_close_reason()))
 
@@ -127,14 +128,14 @@ func _handle_refusal(refusal: Dictionary, token: String) -> void:
 	var cause := {"code": refusal.code, "message": refusal.message}
 	if refusal.code == "redirect":
 		follow_redirect(refusal, _now)
-	elif _was_absent() or hello_sent.get("token", token) != token:
+	elif _was_game_paused() or hello_sent.get("token", token) != token:
 		_go_on_to(url)
 	elif refusal.retryable:
 		_skip(cause)
 	else:
-		hang_up()
+		close_socket()
 		failure = cause
-		may_pass = refusal.code == "unauthorized" and heartbeat_ms > 0
+		may_be_temporary = refusal.code == "unauthorized" and heartbeat_ms > 0
 
 
 func _get_allowed_ms() -> int:
@@ -146,7 +147,7 @@ func _get_allowed_ms() -> int:
 	return mini(allowed, _start_ms)
 
 
-## Whether the game left the handshake half done for so long that the sidecar may have given up.
-func _was_absent() -> bool:
-	var absence := (Time.get_ticks_msec() - _real_since) - (_now - _since)
-	return 2 * absence > _HANDSHAKE_MS
+## Whether the game paused during the handshake for so long that the sidecar may have given up.
+func _was_game_paused() -> bool:
+	var paused_ms := (Time.get_ticks_msec() - _real_since) - (_now - _since)
+	return 2 * paused_ms > _HANDSHAKE_MS

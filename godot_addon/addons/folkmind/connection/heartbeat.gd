@@ -1,18 +1,18 @@
 extends RefCounted
-## Tells from a hosted sidecar's silence when to ping it, and when to give its connection up.
+## Decides when to ping a hosted sidecar that is silent, and when to close its connection.
 ##
-## All times are on the link's clock, which stands still while the game is away.
+## All times are on the link's clock, which stops while the game is not running frames.
 
-enum Verdict { WAIT, PING, DROP }
+enum Action { WAIT, PING, DROP }
 
 const _MessageSocket := preload("../wire/message_socket.gd")
 
-## From the last sign of life to giving up, while an answer is awaited.
+## While an answer is awaited, the connection is closed after this many intervals without a message.
 const BEATS_TO_DROP := 3
 const _IDLE_BEATS := 10
-const _MOST_LENIENCY := 16
+const _MAX_TIMEOUT_FACTOR := 16
 
-## 0 for a local sidecar, which is never given up.
+## This is 0 for a local sidecar, whose connection is never closed for silence.
 var interval_ms := 0
 
 var _heard_at := 0
@@ -21,7 +21,7 @@ var _pinged_at := -1
 var _has_heard := false
 var _drained := 0
 var _was_backed_up := false
-var _leniency := 1
+var _timeout_factor := 1
 
 
 func begin(seconds: float, now: int) -> void:
@@ -36,11 +36,11 @@ func note_message(now: int) -> void:
 	_heard_at = now
 	_pinged_at = -1
 	_has_heard = true
-	_leniency = 1
+	_timeout_factor = 1
 
 
-## Returns a [enum Verdict].
-func judge(now: int, awaits_answer: bool, socket: _MessageSocket) -> int:
+## Returns an [enum Action].
+func choose_action(now: int, awaits_answer: bool, socket: _MessageSocket) -> int:
 	var drained := socket.count_drained_bytes()
 	# A backlog that moves is being read, and a ping would only be waiting behind it.
 	if _was_backed_up and drained > _drained:
@@ -54,10 +54,10 @@ func judge(now: int, awaits_answer: bool, socket: _MessageSocket) -> int:
 		var is_due := now - maxi(_heard_at, _idle_at) >= interval_ms
 		if is_due or now - _heard_at >= _IDLE_BEATS * interval_ms:
 			_pinged_at = now
-			return Verdict.PING
-	elif now - _pinged_at >= (BEATS_TO_DROP - 1) * interval_ms * _leniency:
+			return Action.PING
+	elif now - _pinged_at >= (BEATS_TO_DROP - 1) * interval_ms * _timeout_factor:
 		if not _has_heard:
 			# On a slow enough line, a replay would otherwise be cut off every time.
-			_leniency = mini(2 * _leniency, _MOST_LENIENCY)
-		return Verdict.DROP
-	return Verdict.WAIT
+			_timeout_factor = mini(2 * _timeout_factor, _MAX_TIMEOUT_FACTOR)
+		return Action.DROP
+	return Action.WAIT

@@ -1,5 +1,6 @@
 extends RefCounted
-## Keeps one world's connection up: starts the sidecar, says hello, and tries again with back-off.
+## Keeps one world connected. It starts the sidecar and sends the hello. After a failure, it waits
+## and tries again.
 
 ## The hello was answered.
 signal opened(epoch: int)
@@ -7,7 +8,8 @@ signal opened(epoch: int)
 signal lost
 ## An attempt to connect failed for a new reason.
 signal failed(error: Dictionary)
-## A sidecar refused the token. It is offered again now and then, until there is another.
+## A sidecar refused the token. The same token is tried again from time to time, until there is a
+## new one.
 signal token_refused(world: String)
 
 enum State { DOWN, LAUNCHING, DIALING, OPEN }
@@ -24,13 +26,15 @@ const _Route := preload("route.gd")
 const _SidecarProcess := preload("sidecar_process.gd")
 
 ## The request id of pings and subscriptions, whose answers only show that the sidecar is alive.
-const ASIDE_ID := 1
+const CONTROL_ID := 1
 const _LONGEST_TICK_MS := 100
 const _PROCESS_POLL_MS := 50
-## A gap between ticks that may have cost the connection, and for how long that is the likely cause.
-const _ABSENCE_MS := 1000
-## So many failures after a good connection are expected: a dying sidecar refuses connections.
-const _FORGIVEN_FAILURES := 5
+## A longer gap between ticks may have ended the connection. For the same time after such a gap, the
+## gap is taken as the cause of a lost connection.
+const _GAME_PAUSE_MS := 1000
+## This many failures after a good connection are normal: a sidecar that is stopping refuses
+## connections.
+const _UNREPORTED_FAILURES := 5
 const _NO_ADDRESS := {
 	"code": "unavailable",
 	"message": "There is no sidecar yet. Call use_server, or set folkmind/sidecar/url.",
@@ -39,16 +43,16 @@ const _NO_ADDRESS := {
 var state: int = State.DOWN
 ## Why the last attempt failed. Empty while open, on the first attempt and just after a loss.
 var error := {}
-## As [member error], but also while a failure is forgiven because it should pass.
-var setback := {}
+## Like [member error], but it also holds a failure that is not reported because it should end soon.
+var last_failure := {}
 var has_opened := false
-## Whether the token that the last hello was answered for has the scope [code]admin[/code].
+## Whether the token of the last accepted hello has the scope [code]admin[/code].
 var is_admin := true
 var heartbeat := _Heartbeat.new()
 var address: _Address
 var world: String
-## Milliseconds of attention. A game at a breakpoint or in a long load barely moves this clock, so
-## it does not blame the sidecar for its own absence.
+## A clock in milliseconds that runs only while the game polls. It almost stops at a breakpoint or
+## in a long load, so that this time does not count against the sidecar.
 var now := 0
 ## The names of the events that the game listens to.
 var events: Array = []
@@ -67,7 +71,7 @@ var _real_now := Time.get_ticks_msec()
 var _state_since := 0
 var _real_state_since := 0
 var _down_since := 0
-var _returned_at := -_ABSENCE_MS
+var _resumed_at := -_GAME_PAUSE_MS
 var _back_off := _BackOff.new()
 var _dialer := _Dialer.new()
 
@@ -80,7 +84,8 @@ func _init(world_name: String, first_address: _Address) -> void:
 		_process = _SidecarProcess.acquire(_Settings.get_data_folder())
 
 
-## Moves the connection on, and returns the messages that arrived on an open one.
+## Does the next step of connecting. If the connection is open, it returns the messages that
+## arrived.
 func poll() -> Array:
 	tick()
 	if _process and (state == State.LAUNCHING or _real_now >= _process_polled_at):
@@ -107,22 +112,22 @@ func poll() -> Array:
 func tick() -> void:
 	var real_now := Time.get_ticks_msec()
 	now += mini(real_now - _real_now, _LONGEST_TICK_MS)
-	if real_now - _real_now > _ABSENCE_MS:
-		_returned_at = now
+	if real_now - _real_now > _GAME_PAUSE_MS:
+		_resumed_at = now
 	_real_now = real_now
 
 
-## Pings a hosted sidecar that is silent, and leaves it if it stays so.
+## Pings a hosted sidecar that is silent, and closes the connection if it still does not answer.
 func watch(awaits_answer: bool) -> void:
-	match heartbeat.judge(now, awaits_answer, socket):
-		_Heartbeat.Verdict.PING:
+	match heartbeat.choose_action(now, awaits_answer, socket):
+		_Heartbeat.Action.PING:
 			ping()
-		_Heartbeat.Verdict.DROP:
-			setback = _dialer.describe("fell silent.")
-			_lose("fell silent.")
+		_Heartbeat.Action.DROP:
+			last_failure = _dialer.describe("stopped answering.")
+			_lose("stopped answering.")
 
 
-## Connects anew, as the same client, unless the address says the same as the present one.
+## Connects again as the same client, unless the new address is the same as the present one.
 func use_address(new_address: _Address) -> void:
 	var is_same_place := new_address.urls == address.urls and new_address.token == address.token
 	address = new_address
@@ -136,9 +141,9 @@ func use_address(new_address: _Address) -> void:
 func set_token(token: String) -> void:
 	address = address.with_token(token)
 	_back_off.note_new_token()
-	if setback.get("code") == "unauthorized":
+	if last_failure.get("code") == "unauthorized":
 		error = {}
-		setback = {}
+		last_failure = {}
 
 
 ## What another connection to the same world needs.
@@ -146,7 +151,7 @@ func get_address() -> Dictionary:
 	return {"url": url, "token": _get_token(), "world": world, "certificate": _dialer.certificate}
 
 
-## The sidecar answered a request, so it is not one that dies at every start.
+## The sidecar answered a request, so it does not crash at every start.
 func mark_healthy() -> void:
 	_back_off.failures = 0
 	_dialer.route.note_arrival()
@@ -157,7 +162,7 @@ func retry_now() -> void:
 	if state == State.DOWN:
 		_back_off.end()
 		error = {}
-		setback = {}
+		last_failure = {}
 
 
 func follow_redirect(redirect: Dictionary) -> void:
@@ -170,13 +175,13 @@ func follow_redirect(redirect: Dictionary) -> void:
 func update_subscription() -> void:
 	if events != _subscribed:
 		_subscribed = events
-		_send_aside({"op": "subscribe", "args": {"events": events}})
+		_send_control({"op": "subscribe", "args": {"events": events}})
 
 
-## Its answer has the id [constant ASIDE_ID].
+## Its answer has the id [constant CONTROL_ID].
 func ping() -> void:
 	if state == State.OPEN:
-		_send_aside({"op": "ping"})
+		_send_control({"op": "ping"})
 
 
 func is_remote() -> bool:
@@ -184,7 +189,7 @@ func is_remote() -> bool:
 
 
 func close() -> void:
-	_dialer.hang_up()
+	_dialer.close_socket()
 	# Nothing will poll it again, and a sidecar that is stopping would wait for the goodbye.
 	if socket:
 		socket.abort()
@@ -193,8 +198,8 @@ func close() -> void:
 	_process = null
 
 
-func _send_aside(message: Dictionary) -> void:
-	message.id = ASIDE_ID
+func _send_control(message: Dictionary) -> void:
+	message.id = CONTROL_ID
 	socket.send(_Writer.new().pack(message))
 
 
@@ -239,7 +244,7 @@ func _dial() -> Array:
 		if _dialer.failure.code == "unauthorized" and not address.is_own:
 			_back_off.await_token(_real_now)
 			token_refused.emit(world)
-		_fail(_dialer.failure, _dialer.may_pass)
+		_fail(_dialer.failure, _dialer.may_be_temporary)
 	return messages
 
 
@@ -249,7 +254,7 @@ func _get_token() -> String:
 
 func _open(welcome: Dictionary) -> void:
 	error = {}
-	setback = {}
+	last_failure = {}
 	has_opened = true
 	is_admin = "admin" in welcome.get("scopes", ["admin"])
 	socket = _dialer.socket
@@ -261,33 +266,34 @@ func _open(welcome: Dictionary) -> void:
 
 
 func _lose(what_it_did: String) -> void:
-	# A sidecar drops a game that is away, and is then still the one to ask.
-	if now - _returned_at >= _ABSENCE_MS:
+	# A sidecar drops a game that has paused. It is still the right sidecar to try first.
+	if now - _resumed_at >= _GAME_PAUSE_MS:
 		_dialer.route.put_last(url)
 	if _real_now - _real_state_since > _BackOff.LONGEST_MS:
 		_back_off.failures = 0
 	_fail(_dialer.describe(what_it_did))
 
 
-func _fail(cause: Dictionary, may_pass := true) -> void:
+func _fail(cause: Dictionary, may_be_temporary := true) -> void:
 	var was_open := state == State.OPEN
 	_drop_socket()
 	if not was_open:
-		setback = cause
+		last_failure = cause
 	var is_hosted := heartbeat.interval_ms > 0 or (not address.is_own and _dialer.route.is_moving)
-	var is_take_over := may_pass and is_hosted and now - _down_since < _start_ms
+	var is_take_over := may_be_temporary and is_hosted and now - _down_since < _start_ms
 	_back_off.note_failure(_real_now, has_opened, is_take_over)
-	if is_take_over or (may_pass and has_opened and _back_off.failures <= _FORGIVEN_FAILURES):
+	var is_early_failure := has_opened and _back_off.failures <= _UNREPORTED_FAILURES
+	if is_take_over or (may_be_temporary and is_early_failure):
 		return
-	var is_news: bool = error.get("code") != cause.code
+	var is_new_cause: bool = error.get("code") != cause.code
 	error = cause
-	if is_news:
+	if is_new_cause:
 		failed.emit(error)
 
 
 func _drop_socket() -> void:
 	var was_open := state == State.OPEN
-	_dialer.hang_up()
+	_dialer.close_socket()
 	socket = null
 	_enter(State.DOWN)
 	if was_open:

@@ -1,5 +1,5 @@
 extends RefCounted
-## The requests that lack a final answer, and the order and pace in which they are sent.
+## Holds the requests that have not yet succeeded or failed, and decides when each is sent.
 
 const _Protocol := preload("../generated/protocol.gd")
 const _MessageSocket := preload("../wire/message_socket.gd")
@@ -9,7 +9,7 @@ const _Request := preload("request.gd")
 
 const _MAX_BYTES_IN_FLIGHT := 4 * 1024 * 1024
 ## Keeps a long queue from taking a whole frame.
-const _SENDS_PER_TURN := 128
+const _SENDS_PER_POLL := 128
 const _FIRST_RETRY_MS := 100
 const _LONGEST_RETRY_MS := 5000
 
@@ -21,11 +21,11 @@ var bytes_in_flight := 0
 var refusal := {}
 
 var _envelopes := _Envelopes.new()
-var _last_id := _Link.ASIDE_ID
+var _last_id := _Link.CONTROL_ID
 var _in_flight := {}
 var _writes_in_flight := 0
 var _unsent_reads: Array[_Request] = []
-## By number, which gives their order without a search.
+## The writes by their number, which gives their order without a search.
 var _writes := {}
 var _oldest_seq := 1
 var _next_seq_to_send := 1
@@ -52,10 +52,10 @@ func remove(request: _Request) -> void:
 	if not request.writes:
 		if request.id == 0:
 			_unsent_reads.erase(request)
-		_land(request)
+		_remove_from_flight(request)
 		return
 	var was_in_flight := request.id != 0
-	_land(request)
+	_remove_from_flight(request)
 	_writes.erase(request.seq)
 	while _oldest_seq <= _last_seq and not _writes.has(_oldest_seq):
 		_oldest_seq += 1
@@ -91,7 +91,7 @@ func set_first_epoch(epoch: int) -> void:
 func send(socket: _MessageSocket) -> void:
 	if refusal and _writes_in_flight == 0:
 		_next_seq_to_send = _oldest_seq
-	for _turn in _SENDS_PER_TURN:
+	for _send in _SENDS_PER_POLL:
 		var has_unsent := _next_seq_to_send <= _last_seq or not _unsent_reads.is_empty()
 		var request := _take_next() if has_unsent and socket.has_room() else null
 		if request == null:
@@ -104,17 +104,17 @@ func send(socket: _MessageSocket) -> void:
 			_writes_in_flight += 1
 			bytes_in_flight += request.body.size()
 			socket.send(
-				_envelopes.seal_write(
+				_envelopes.finish_write(
 					request.body, _last_id, request.seq, _oldest_seq, request.epoch
 				)
 			)
 		else:
-			socket.send(_envelopes.seal_read(request.body, _last_id))
+			socket.send(_envelopes.finish_read(request.body, _last_id))
 
 
 ## Puts a refused write back. Once all are back, the oldest is tried alone, after a pause.
 func hold(write: _Request, error: Dictionary) -> void:
-	_land(write)
+	_remove_from_flight(write)
 	refusal = error
 	if _writes_in_flight == 0:
 		_retry_at = Time.get_ticks_msec() + _retry_delay
@@ -126,10 +126,10 @@ func retry_now() -> void:
 
 
 ## After a lost connection, all that was on its way is to be sent again.
-func rewind() -> void:
+func requeue_in_flight() -> void:
 	var reads: Array[_Request] = []
 	for request: _Request in _in_flight.values():
-		_land(request)
+		_remove_from_flight(request)
 		if not request.writes:
 			reads.append(request)
 	_unsent_reads = reads + _unsent_reads
@@ -159,7 +159,7 @@ func _may_send_write() -> bool:
 	)
 
 
-func _land(request: _Request) -> void:
+func _remove_from_flight(request: _Request) -> void:
 	if _in_flight.erase(request.id) and request.writes:
 		_writes_in_flight -= 1
 		bytes_in_flight -= request.body.size()

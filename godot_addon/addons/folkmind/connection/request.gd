@@ -1,5 +1,5 @@
 extends RefCounted
-## One call, from when the game makes it until it has a final answer.
+## One call, from when the game makes it until it has succeeded or failed.
 
 ## An [code]async[/code] call may resume. Raised from the frame loop.
 signal resumed
@@ -19,14 +19,14 @@ var operation := ""
 var subject := ""
 var writes := false
 var is_bulk := false
-## Whether it stays in the queue for as long as it takes, whoever stops waiting.
+## Whether it stays in the queue until it is answered, even if the caller stops waiting.
 var is_kept := false
-## Whether its failure is a turn's, which [code]reply_failed[/code] reports.
+## Whether it belongs to a conversation turn. Then [code]reply_failed[/code] reports its failure.
 var is_of_turn := false
 var waiter := Waiter.NOBODY
 ## Called with the result as soon as it has succeeded.
 var on_success := Callable()
-## What it counts for against the queue's limit.
+## The bytes that it counts toward the queue's limit.
 var size := 0
 
 ## The id under which it is on its way, or 0.
@@ -36,14 +36,14 @@ var was_sent := false
 var seq := 0
 ## -1 for a write that was made before the first hello.
 var epoch := -1
-## The silence that its waiter accepts, and the time from which that counts.
+## How long the caller waits without any answer, and the time from which that is counted.
 var deadline_ms := 0
 var made_at := 0
 
 var result: Variant = null
 var error := NO_ERROR
 
-## The message but for its numbers.
+## The encoded message, without the numbers that are added when it is sent.
 var body: PackedByteArray
 
 

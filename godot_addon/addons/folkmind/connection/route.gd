@@ -1,5 +1,6 @@
 extends RefCounted
-## The order in which URLs are tried. A round ends when each has failed or led to one that has.
+## The order in which URLs are tried. A round ends when each URL has failed, or has redirected to
+## one that has failed.
 
 const _MAX_REDIRECTS := 5
 
@@ -42,15 +43,15 @@ func take_next() -> String:
 func take_redirect(from: String, to: String) -> String:
 	to = _avoid_lookup(to)
 	_redirects += 1
-	var objection := ""
+	var problem := ""
 	if _redirects > _MAX_REDIRECTS:
-		objection = "Sidecars redirect this world in a circle, last from %s." % from
+		problem = "Sidecars redirect this world in a circle, last from %s." % from
 	elif from.begins_with("wss://") and not to.begins_with("wss://"):
-		objection = "%s redirects to %s, which is not encrypted. Correct --public-url." % [from, to]
-	is_moving = objection.is_empty()
-	if objection:
-		_failures[from] = {"code": "unavailable", "message": objection}
-	return take_next() if objection or _failures.has(to) else to
+		problem = "%s redirects to %s, which is not encrypted. Correct --public-url." % [from, to]
+	is_moving = problem.is_empty()
+	if problem:
+		_failures[from] = {"code": "unavailable", "message": problem}
+	return take_next() if problem or _failures.has(to) else to
 
 
 func note_failure(url: String, error: Dictionary) -> void:
@@ -71,8 +72,9 @@ func note_arrival() -> void:
 	_failures.clear()
 
 
-## The round's error. What a sidecar said tells more than the silence of the others.
-func explain() -> Dictionary:
+## Returns the round's error. An error that a sidecar sent is preferred, since it says more than a
+## missing answer.
+func get_round_error() -> Dictionary:
 	var messages := PackedStringArray()
 	for error: Dictionary in _failures.values():
 		if error.code != "unavailable":

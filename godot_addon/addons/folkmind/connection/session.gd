@@ -14,14 +14,14 @@ const _Settings := preload("../settings.gd")
 const _Address := preload("address.gd")
 const _Link := preload("link.gd")
 const _Outbox := preload("outbox.gd")
-const _Patience := preload("patience.gd")
+const _Deadlines := preload("deadlines.gd")
 const _Request := preload("request.gd")
 
-const _NAP_USEC := 20
+const _SLEEP_USEC := 20
 const _DEADLINE_CHECK_MS := 20
 
-## By world, the latest epoch that any of the game's managers has heard of. A write through one may
-## follow a load through another before the first has read its own notice.
+## The latest epoch of each world that any of the game's managers knows. One manager may load a
+## slot, and a second may write before it has read the notice of that load.
 static var _latest_epochs := {}
 
 var link: _Link
@@ -31,7 +31,7 @@ var provisional: Array[_Request] = []
 ## The world's key in [member _latest_epochs].
 var _world: String
 var _outbox := _Outbox.new()
-var _patience: _Patience
+var _deadlines: _Deadlines
 var _epoch := -1
 var _queue_limit: int = _Settings.get_value("queue/limit_mb") * 1024 * 1024
 ## The requests that somebody waits for, as a set.
@@ -40,20 +40,20 @@ var _awaited := {}
 var _large: Array[_Request] = []
 var _answered := 0
 var _deadlines_checked_at := 0
-## A nap leaves the core to the sidecar, but on Windows the shortest takes a millisecond.
+## Sleeping leaves the CPU to the sidecar, but on Windows the shortest sleep takes a millisecond.
 var _spin_usec := 2000 if OS.has_feature("windows") else 0
 
 
 func _init(world: String, address: _Address) -> void:
 	link = _Link.new(world, address)
-	_patience = _Patience.new(link)
+	_deadlines = _Deadlines.new(link)
 	link.opened.connect(_on_opened)
-	link.lost.connect(_outbox.rewind)
-	link.lost.connect(_patience.forget_doubt)
+	link.lost.connect(_outbox.requeue_in_flight)
+	link.lost.connect(_deadlines.clear_ping)
 
 
 func is_answering() -> bool:
-	return link.state == _Link.State.OPEN and not _patience.is_frozen()
+	return link.state == _Link.State.OPEN and not _deadlines.is_frozen()
 
 
 func is_idle() -> bool:
@@ -68,8 +68,8 @@ func count_writes() -> int:
 func withdraw(request: _Request) -> void:
 	_outbox.remove(request)
 	_large.erase(request)
-	if request == _patience.start_up_request:
-		_patience.start_up_request = null
+	if request == _deadlines.start_up_request:
+		_deadlines.start_up_request = null
 
 
 ## Takes a request for sending. If it cannot, it sets the request's error.
@@ -82,20 +82,20 @@ func submit(request: _Request) -> void:
 		_large.append(request)
 	if request.waiter == _Request.Waiter.NOBODY:
 		if request.is_bulk:
-			_patience.start_up_request = request
+			_deadlines.start_up_request = request
 		return
 	if not is_answering():
 		poll()
 	link.tick()
-	_patience.begin(request)
+	_deadlines.begin(request)
 	_awaited[request] = true
 	if request.writes:
 		_outbox.retry_now()
-	if _patience.is_frozen():
-		_give_up(request, _patience.describe_freeze())
+	if _deadlines.is_frozen():
+		_give_up(request, _deadlines.describe_freeze())
 
 
-## Holds the thread until a submitted request is answered or given up.
+## Blocks the thread until a submitted request is answered, or the wait is given up.
 func block_on(request: _Request) -> void:
 	var spin_until := Time.get_ticks_usec() + _spin_usec
 	_send()
@@ -104,13 +104,13 @@ func block_on(request: _Request) -> void:
 		if request.waiter != _Request.Waiter.NOBODY:
 			_check_deadline(request)
 			if Time.get_ticks_usec() >= spin_until:
-				OS.delay_usec(_NAP_USEC)
+				OS.delay_usec(_SLEEP_USEC)
 
 
-## Gives queued writes a last chance, whatever failed before. [param flush] is a new request.
+## Tries once more to send the queued writes, even after a failure. [param flush] is a new request.
 func drain(flush: _Request) -> void:
 	link.retry_now()
-	_patience.forget_doubt()
+	_deadlines.clear_ping()
 	flush.is_bulk = _outbox.has_bulk_write()
 	submit(flush)
 	block_on(flush)
@@ -122,9 +122,9 @@ func poll() -> void:
 		_receive(message)
 	if _answered != answered:
 		link.mark_healthy()
-		_patience.note_progress()
+		_deadlines.note_progress()
 	if link.state != _Link.State.OPEN:
-		_patience.excuse_start_up()
+		_deadlines.ignore_start_up_time()
 	elif link.heartbeat.interval_ms:
 		link.watch(not _outbox.is_idle())
 	_send()
@@ -142,7 +142,7 @@ func _send() -> void:
 		_outbox.send(link.socket)
 
 
-## The sidecar would close the connection over one, and again at each replay.
+## The sidecar would close the connection because of such a request, each time that it is sent.
 func _refuse_large_requests() -> void:
 	for request in _large:
 		if not link.is_admin and (request.is_kept or not request.error):
@@ -160,7 +160,7 @@ func _receive(message: Array) -> void:
 			request.result = message[2]
 			_conclude(request, _Request.NO_ERROR)
 			return
-		_patience.forget_doubt()
+		_deadlines.clear_ping()
 		if request:
 			_handle_error(request, message[2])
 		elif message[1] == null:
@@ -172,7 +172,7 @@ func _receive(message: Array) -> void:
 		_latest_epochs[_world] = maxi(_latest_epochs[_world], _epoch)
 		replaced.emit()
 	elif tag == _Protocol.Tag.PART:
-		_patience.note_progress()
+		_deadlines.note_progress()
 
 
 func _handle_error(request: _Request, answer: Dictionary) -> void:
@@ -198,8 +198,8 @@ func _conclude(request: _Request, error: Dictionary) -> void:
 	_outbox.remove(request)
 	if request.on_success and not error:
 		request.on_success.call(request.result)
-	if request == _patience.start_up_request:
-		_patience.start_up_request = null
+	if request == _deadlines.start_up_request:
+		_deadlines.start_up_request = null
 	if error or request.waiter != _Request.Waiter.NOBODY:
 		_settle(request, error)
 
@@ -213,7 +213,7 @@ func _settle(request: _Request, error: Dictionary) -> void:
 
 
 func _check_deadline(request: _Request) -> void:
-	var error := _patience.judge(request, _outbox.bytes_in_flight)
+	var error := _deadlines.check(request, _outbox.bytes_in_flight)
 	if error:
 		_give_up(request, error)
 
@@ -228,7 +228,7 @@ func _give_up(request: _Request, cause: Dictionary) -> void:
 		_outbox.remove(request)
 		if request.writes and (request.was_sent or cause.code == "timeout"):
 			error.code = "outcome_unknown"
-			error.message += " The write may still apply."
+			error.message += " The write may still be stored."
 	_settle(request, error)
 
 
@@ -236,11 +236,11 @@ func _give_up(request: _Request, cause: Dictionary) -> void:
 func _make_room(request: _Request) -> bool:
 	poll()
 	if request.waiter == _Request.Waiter.NOBODY and not OS.has_feature("web"):
-		_patience.begin(request)
-		while _is_full(request) and not _outbox.refusal and not _patience.is_frozen():
-			if _patience.judge(request, _outbox.bytes_in_flight):
+		_deadlines.begin(request)
+		while _is_full(request) and not _outbox.refusal and not _deadlines.is_frozen():
+			if _deadlines.check(request, _outbox.bytes_in_flight):
 				break
-			OS.delay_usec(_NAP_USEC)
+			OS.delay_usec(_SLEEP_USEC)
 			poll()
 	if _is_full(request):
 		var text := "%s: %d writes are waiting for the sidecar, which fills folkmind/queue/limit_mb."
@@ -262,4 +262,4 @@ func _on_opened(epoch: int) -> void:
 		replaced.emit()
 	_epoch = epoch
 	_latest_epochs[_world] = epoch
-	_patience.note_progress()
+	_deadlines.note_progress()

@@ -11,7 +11,7 @@ const _RUNNABLE := (
 )
 
 
-## Returns the executable's path, or "" if there is none. Then [method explain_absence] says why.
+## Returns the executable's path, or "" if there is none. See [method describe_why_missing].
 static func find() -> String:
 	var chosen := OS.get_environment(_VARIABLE)
 	var candidates := _expand(chosen) if chosen else _list_candidates()
@@ -24,7 +24,7 @@ static func find() -> String:
 	return ""
 
 
-static func explain_absence() -> String:
+static func describe_why_missing() -> String:
 	var chosen := OS.get_environment(_VARIABLE)
 	if chosen:
 		return "%s names %s, which does not exist." % [_VARIABLE, chosen]
@@ -52,7 +52,8 @@ static func locate(path: String) -> String:
 	return folder.path_join(path.trim_prefix("res://"))
 
 
-## Godot's asset installer, many unzip tools and a copy by way of Windows drop the permission.
+## Godot's asset installer, many unzip tools and a copy through Windows remove the permission to
+## run.
 static func make_runnable(path: String) -> void:
 	if OS.has_feature("windows"):
 		return
@@ -76,7 +77,8 @@ static func _list_bundles() -> PackedStringArray:
 	return [locate("res://%s/%s" % [SHIPPED_FOLDER, executable]), locate("res://" + executable)]
 
 
-## A bare name is looked for on PATH. Another relative path starts at the project or the game.
+## A name without a folder is looked for on PATH. Other relative paths start at the project or the
+## game.
 static func _expand(executable: String) -> PackedStringArray:
 	var paths := PackedStringArray()
 	if executable.is_absolute_path():

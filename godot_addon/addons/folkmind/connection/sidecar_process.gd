@@ -64,7 +64,7 @@ func start() -> void:
 		return
 	_executable = _Finder.find()
 	if _executable.is_empty():
-		fault = _Finder.explain_absence()
+		fault = _Finder.describe_why_missing()
 		return
 	var arguments := ["serve", "--data", _as_argument(_folder), "--port", "0"]
 	arguments.append_array(["--exit-with", str(OS.get_process_id())])
@@ -81,11 +81,12 @@ func start() -> void:
 	fault = "" if is_running() else "%s could not be started." % _executable
 
 
-## Notices readiness and death, and empties the pipes, which would freeze the sidecar when full.
+## Checks whether the sidecar is ready or has ended. It also empties the pipes, because a full pipe
+## would freeze the sidecar.
 func poll() -> void:
 	if not is_running():
 		return
-	# Asked first, so that the last words of a dead sidecar are read below.
+	# Asked first, so that the last output of a sidecar that has ended is read below.
 	var is_alive := OS.is_process_running(_child.pid)
 	_stderr = (_stderr + _drain(_child.stderr)).slice(-_KEPT_OUTPUT_BYTES)
 	var printed := _drain(_child.stdio)
@@ -112,7 +113,7 @@ func _as_argument(path: String) -> String:
 	return located.replace("\\", "/") if OS.has_feature("windows") else located
 
 
-## Through the environment, since Windows would garble the quotes of JSON in an argument.
+## These go through the environment, because Windows would damage the quotes of JSON in an argument.
 func _export_model_settings() -> void:
 	if _Settings.get_text("FOLKMIND_MODEL", "model/name").is_empty():
 		return

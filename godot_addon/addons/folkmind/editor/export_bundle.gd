@@ -60,7 +60,7 @@ func list_problems(features: PackedStringArray, settings: _ExportSettings) -> Pa
 		problems.append(text % [built.version, version])
 	for architecture in _ARCHITECTURES:
 		if architecture in features and architecture != built.architecture:
-			var text := "The export is for %s, but the bundle for %s. Change the one or the other."
+			var text := "The export is for %s, but the bundle for %s. Make them the same."
 			problems.append(text % [architecture, built.architecture])
 	for key: String in _EXTRAS:
 		var extras: Array = _EXTRAS[key]

@@ -101,7 +101,7 @@ func _ship_model(key: String) -> void:
 		add_shared_object(source, [], target)
 		place = place.path_join(source.get_file())
 	else:
-		_tell("folkmind/%s names %s, which does not exist. The game goes without." % [key, value])
+		_tell("folkmind/%s names %s, which does not exist. It is not exported." % [key, value])
 		_settings.replace(key, "")
 		return
 	_settings.replace(key, "res://".path_join(_Finder.SHIPPED_FOLDER).path_join(place))

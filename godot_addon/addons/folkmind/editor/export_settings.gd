@@ -13,7 +13,7 @@ func _init(features: PackedStringArray) -> void:
 	_features = features
 
 
-## Heeds an override for a feature of the export, such as [code]sidecar/url.web[/code].
+## Uses the override for a feature of the export, if there is one: [code]sidecar/url.web[/code].
 func get_text(key: String) -> String:
 	for path in _list_overrides(key):
 		for feature in path.split(".").slice(1):

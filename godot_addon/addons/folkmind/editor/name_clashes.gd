@@ -3,7 +3,7 @@ extends RefCounted
 ##
 ## It reads the files, since Godot's list of global classes keeps only one script for a name.
 
-const _HARM := {
+const _CONSEQUENCES := {
 	"MemoryEntry": "Entries from Folkmind will not be of that class.",
 	"MemoryManager": "That hides Folkmind's autoload.",
 }
@@ -14,7 +14,7 @@ static func describe(folder: String, addon_folder: String) -> PackedStringArray:
 	var clashes := PackedStringArray()
 	if folder == addon_folder or FileAccess.file_exists(folder.path_join(".gdignore")):
 		return clashes
-	var names := "|".join(_HARM.keys())
+	var names := "|".join(_CONSEQUENCES.keys())
 	var declaration := RegEx.create_from_string('(?m)^[^#\\n"]*\\bclass_name\\s+(%s)\\b' % names)
 	for file in DirAccess.get_files_at(folder):
 		if file.get_extension() != "gd":
@@ -24,7 +24,7 @@ static func describe(folder: String, addon_folder: String) -> PackedStringArray:
 		if found:
 			var taken := found.get_string(1)
 			var text := "%s declares class_name %s. %s Delete the file or rename its class."
-			clashes.append(text % [path, taken, _HARM[taken]])
+			clashes.append(text % [path, taken, _CONSEQUENCES[taken]])
 	for child in DirAccess.get_directories_at(folder):
 		if not child.begins_with("."):
 			clashes.append_array(describe(folder.path_join(child), addon_folder))

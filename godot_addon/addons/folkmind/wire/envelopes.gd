@@ -39,13 +39,13 @@ func get_error() -> String:
 	return _writer.error
 
 
-func seal_read(body: PackedByteArray, id: int) -> PackedByteArray:
+func finish_read(body: PackedByteArray, id: int) -> PackedByteArray:
 	_read_numbers.seek(_ends[0] - 8)
 	_read_numbers.put_64(id)
 	return body + _read_numbers.get_data_array()
 
 
-func seal_write(
+func finish_write(
 	body: PackedByteArray, id: int, seq: int, oldest: int, epoch: int
 ) -> PackedByteArray:
 	_write_numbers.seek(_ends[0] - 8)

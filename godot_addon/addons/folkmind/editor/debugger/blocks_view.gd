@@ -5,14 +5,14 @@ extends "view.gd"
 ## By label.
 var _blocks := {}
 var _table := _Table.new({"Block": 116, "Text": 0, "Size": 100, "Notes": 90})
-var _sheet := _Sheet.new()
+var _details := _TextPanel.new()
 
 
 func _init() -> void:
 	name = "Blocks"
 	var split := _Controls.add_split(self)
 	split.add_child(_table)
-	split.add_child(_sheet)
+	split.add_child(_details)
 	_table.item_selected.connect(_on_chosen)
 
 
@@ -46,15 +46,15 @@ func _on_chosen() -> void:
 
 func _show_chosen(edits: Array) -> void:
 	var block: Dictionary = _blocks.get(_table.chosen_key, {})
-	if not _sheet.begin([block, edits]) or block.is_empty():
+	if not _details.begin([block, edits]) or block.is_empty():
 		return
-	_sheet.add_heading(block.label)
+	_details.add_heading(block.label)
 	if block.value:
-		_sheet.add_line(block.value)
+		_details.add_line(block.value)
 	if block.description:
-		_sheet.add_note(block.description)
+		_details.add_note(block.description)
 	for edit: Dictionary in edits:
 		var editor: String = edit.editor if edit.editor else "the game"
-		_sheet.add_heading("\nEdited by %s at %d" % [editor, edit.timestamp])
-		_sheet.add_fact("Before", edit.old_value)
-		_sheet.add_fact("After", edit.new_value)
+		_details.add_heading("\nEdited by %s at %d" % [editor, edit.timestamp])
+		_details.add_fact("Before", edit.old_value)
+		_details.add_fact("After", edit.new_value)

@@ -5,7 +5,7 @@ extends "view.gd"
 ## [member agent] changed.
 signal agent_chosen
 
-## Each costs a call, so a crowd is narrowed by name.
+## Each listed character costs one call. If there are more, the user filters them by name.
 const _MOST_LISTED := 200
 
 var _names := []

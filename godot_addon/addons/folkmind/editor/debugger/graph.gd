@@ -31,7 +31,7 @@ func show_graph(names: Array, edges: Array, focus: String, has_arrows: bool) -> 
 	queue_redraw()
 
 
-## Whether these names, in this order, would all stand clear of one another.
+## Whether these names, in this order, can be drawn without touching each other.
 func has_room_for(names: Array) -> bool:
 	var boxes := _place(names).values()
 	for index in boxes.size():

@@ -10,20 +10,20 @@ var _next_cursor := ""
 ## By id.
 var _rows := {}
 var _bar := _Controls.add_row(self)
-var _newer := _Controls.add_button(_bar, "Newer", _turn_back)
-var _older := _Controls.add_button(_bar, "Older", _turn_on)
+var _newer := _Controls.add_button(_bar, "Newer", _show_newer_page)
+var _older := _Controls.add_button(_bar, "Older", _show_older_page)
 var _range := _Controls.add_label(_bar)
 var _with_consolidated := _Controls.add_check(_bar, "Consolidated too", true, _refilter)
 var _table := _Table.new({"When": 84, "Memory": 0, "Importance": 92, "Notes": 104})
-var _sheet := _Sheet.new()
+var _details := _TextPanel.new()
 
 
 func _init() -> void:
 	name = "Memories"
 	var split := _Controls.add_split(self)
 	split.add_child(_table)
-	split.add_child(_sheet)
-	_sheet.size_flags_stretch_ratio = 0.4
+	split.add_child(_details)
+	_details.size_flags_stretch_ratio = 0.4
 	_table.item_selected.connect(_show_chosen)
 
 
@@ -69,13 +69,13 @@ func _refilter() -> void:
 	_ask_again()
 
 
-func _turn_on() -> void:
+func _show_older_page() -> void:
 	_older.disabled = true
 	_cursors.append(_next_cursor)
 	_ask_again()
 
 
-func _turn_back() -> void:
+func _show_newer_page() -> void:
 	_cursors.pop_back()
 	_newer.disabled = _cursors.size() == 1
 	_older.disabled = true
@@ -95,18 +95,18 @@ func _list_notes(memory: _Fields) -> String:
 
 func _show_chosen() -> void:
 	var row: Array = _rows.get(_table.chosen_key, [])
-	if not _sheet.begin(row) or row.is_empty():
+	if not _details.begin(row) or row.is_empty():
 		return
 	var memory := _read_memory(row)
-	_sheet.add_line(memory.content)
-	_sheet.add_fact("Summary", memory.summary)
-	_sheet.add_fact("Told by", memory.source)
-	_sheet.add_fact("Confidence", "%.2f" % memory.confidence)
-	_sheet.add_fact("Participants", ", ".join(memory.participants))
-	_sheet.add_fact("Location", memory.location)
-	_sheet.add_fact("Category", memory.category)
-	_sheet.add_fact("Tags", ", ".join(memory.tags))
-	_sheet.add_fact("Metadata", JSON.stringify(memory.metadata) if memory.metadata else "")
-	_sheet.add_fact("Consolidated into", memory.summary_id)
-	_sheet.add_fact("Timestamp", str(memory.timestamp))
-	_sheet.add_fact("Id", memory.id)
+	_details.add_line(memory.content)
+	_details.add_fact("Summary", memory.summary)
+	_details.add_fact("Told by", memory.source)
+	_details.add_fact("Confidence", "%.2f" % memory.confidence)
+	_details.add_fact("Participants", ", ".join(memory.participants))
+	_details.add_fact("Location", memory.location)
+	_details.add_fact("Category", memory.category)
+	_details.add_fact("Tags", ", ".join(memory.tags))
+	_details.add_fact("Metadata", JSON.stringify(memory.metadata) if memory.metadata else "")
+	_details.add_fact("Consolidated into", memory.summary_id)
+	_details.add_fact("Timestamp", str(memory.timestamp))
+	_details.add_fact("Id", memory.id)

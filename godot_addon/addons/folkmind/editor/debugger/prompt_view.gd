@@ -7,8 +7,8 @@ var _other := _Controls.add_field(_bar, "Talking to", _ask_again)
 var _said := _Controls.add_field(_bar, "What was just said", _ask_again)
 var _with_history := _Controls.add_check(_bar, "Campaign history", false, _ask_again)
 var _budget := SpinBox.new()
-var _text := _Sheet.new()
-var _account := _Sheet.new()
+var _text := _TextPanel.new()
+var _token_report := _TextPanel.new()
 
 
 func _init() -> void:
@@ -22,7 +22,7 @@ func _init() -> void:
 	_bar.add_child(_budget)
 	var split := _Controls.add_split(self)
 	split.add_child(_text)
-	split.add_child(_account)
+	split.add_child(_token_report)
 	_text.size_flags_stretch_ratio = 1.5
 
 
@@ -37,11 +37,11 @@ func show_answers(answers: Dictionary) -> void:
 	var prompt: Dictionary = answers.get("prompt", {})
 	if _text.begin([prompt.get("text")]) and prompt:
 		_text.add_text(prompt.text)
-	if _account.begin([prompt, _budget.value]) and prompt:
+	if _token_report.begin([prompt, _budget.value]) and prompt:
 		var manner := "counted" if prompt.exact else "estimated"
-		_account.add_heading("%d of %d tokens, %s" % [prompt.tokens, _budget.value, manner])
-		_account.add_fact("Included", _count_by_section(prompt.included))
-		_account.add_fact("Cut or shortened", _count_by_section(prompt.cut))
+		_token_report.add_heading("%d of %d tokens, %s" % [prompt.tokens, _budget.value, manner])
+		_token_report.add_fact("Included", _count_by_section(prompt.included))
+		_token_report.add_fact("Cut or shortened", _count_by_section(prompt.cut))
 
 
 func _count_by_section(items: Array) -> String:

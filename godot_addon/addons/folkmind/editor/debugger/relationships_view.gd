@@ -21,16 +21,16 @@ var _bar := _Controls.add_row(self)
 var _measure := _Controls.add_choice(_bar, _redraw)
 var _legend := _Controls.add_label(_bar)
 var _graph := _Graph.new()
-var _sheet := _Sheet.new()
+var _details := _TextPanel.new()
 
 
 func _init() -> void:
 	name = "Relationships"
 	var split := _Controls.add_split(self)
 	split.add_child(_graph)
-	split.add_child(_sheet)
+	split.add_child(_details)
 	_Controls.set_choices(_measure, ["Relationship score"])
-	_sheet.size_flags_stretch_ratio = 0.5
+	_details.size_flags_stretch_ratio = 0.5
 	_graph.resized.connect(func() -> void: show_answers(_answers))
 	_graph.name_clicked.connect(agent_clicked.emit)
 
@@ -128,19 +128,19 @@ func _describe(scores: Dictionary) -> void:
 	var felt: Dictionary = _answers.get("felt by " + agent, {})
 	var others := _drawn.filter(func(each: String) -> bool: return each in scores or each in felt)
 	var feelings := others.map(func(each: String) -> Variant: return _answers.get("toward " + each))
-	if not _sheet.begin([agent, _drawn, scores, feelings]) or _answers.is_empty():
+	if not _details.begin([agent, _drawn, scores, feelings]) or _answers.is_empty():
 		return
 	if others.is_empty():
-		_sheet.add_note("%s has no scores or feelings yet." % agent)
+		_details.add_note("%s has no scores or feelings yet." % agent)
 	for index in others.size():
 		var score: int = scores.get(others[index], _Protocol.RELATIONSHIP_DEFAULT)
-		_sheet.add_heading("Toward %s: score %d" % [others[index], score])
+		_details.add_heading("Toward %s: score %d" % [others[index], score])
 		if feelings[index] and others[index] in felt:
 			_describe_feelings(feelings[index])
 
 
 func _describe_feelings(feelings: Dictionary) -> void:
 	var describe := func(axis: String) -> String: return "%s %.0f" % [axis, feelings.axes[axis]]
-	_sheet.add_line(", ".join(feelings.axes.keys().map(describe)))
+	_details.add_line(", ".join(feelings.axes.keys().map(describe)))
 	for change: Dictionary in feelings.reasons.slice(0, _MOST_REASONS):
-		_sheet.add_note("%+.0f %s  %s" % [change.remaining, change.axis, change.reason])
+		_details.add_note("%+.0f %s  %s" % [change.remaining, change.axis, change.reason])

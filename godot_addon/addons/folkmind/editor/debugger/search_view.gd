@@ -19,15 +19,15 @@ const _MEANINGS := {
 var _results := {}
 var _query := _Controls.add_field(self, "Search this character's memories", _on_typed)
 var _table := _Table.new({"Score": 76, "Memory": 0, "When": 90})
-var _sheet := _Sheet.new()
+var _details := _TextPanel.new()
 
 
 func _init() -> void:
 	name = "Search"
 	var split := _Controls.add_split(self)
 	split.add_child(_table)
-	split.add_child(_sheet)
-	_sheet.size_flags_stretch_ratio = 0.8
+	split.add_child(_details)
+	_details.size_flags_stretch_ratio = 0.8
 	_table.item_selected.connect(_show_chosen)
 
 
@@ -49,8 +49,8 @@ func show_answers(answers: Dictionary) -> void:
 	_table.show_rows(cells)
 	if _results:
 		_show_chosen()
-	elif _sheet.begin([answers]) and answers:
-		_sheet.add_note("No memory matches.")
+	elif _details.begin([answers]) and answers:
+		_details.add_note("No memory matches.")
 
 
 func _on_typed() -> void:
@@ -60,19 +60,19 @@ func _on_typed() -> void:
 
 func _show_chosen() -> void:
 	var result: Dictionary = _results[_table.chosen_key]
-	if not _sheet.begin([result]):
+	if not _details.begin([result]):
 		return
-	_sheet.add_heading("Score %.3f: the parts added, times the factors" % result.score)
+	_details.add_heading("Score %.3f: the parts added, times the factors" % result.score)
 	for part: String in result.parts:
 		_add_step("+ %.3f" % result.parts[part], part)
 		if part == "words":
 			for term: String in result.terms:
-				_sheet.add_line('\t\t%.3f  "%s"' % [result.terms[term], term])
+				_details.add_line('\t\t%.3f  "%s"' % [result.terms[term], term])
 	for factor: String in result.factors:
 		_add_step("× %.3f" % result.factors[factor], factor)
-	_sheet.add_line("\n" + _read_memory(result.memory).content)
+	_details.add_line("\n" + _read_memory(result.memory).content)
 
 
 func _add_step(amount: String, step: String) -> void:
-	_sheet.add_text("%s  %s:  " % [amount, step])
-	_sheet.add_note(_MEANINGS.get(step, ""))
+	_details.add_text("%s  %s:  " % [amount, step])
+	_details.add_note(_MEANINGS.get(step, ""))

@@ -15,17 +15,18 @@ const _Relationships := preload("relationships_view.gd")
 const _Blocks := preload("blocks_view.gd")
 const _Prompt := preload("prompt_view.gd")
 
-const _LOOK_MS := 500
-## Following must leave the game most of the sidecar's time, and of a hosted one's rate.
-const _REST_FACTOR := 10
-const _REST_PER_CALL_MS := 25
-const _LONGEST_REST_MS := 5000
+const _POLL_MS := 500
+## The tab pauses between reads. The game must keep most of the sidecar's time, and most of a hosted
+## sidecar's rate limit.
+const _PAUSE_FACTOR := 10
+const _PAUSE_PER_CALL_MS := 25
+const _LONGEST_PAUSE_MS := 5000
 const _ABOUT_WORLD := {"info": ["get_world_info", {}], "time": ["get_time", {}]}
 
 var _reader := _Reader.new()
 var _addresses := []
 ## Why there is nothing to connect to.
-var _absence := "Run the game to see what its characters remember."
+var _idle_text := "Run the game to see what its characters remember."
 var _error := ""
 var _world_text := ""
 var _is_outdated := false
@@ -35,8 +36,8 @@ var _shown_commits := -1
 ## By view, what the batch that is on its way asks. Empty if it only looks for changes.
 var _asked := {}
 var _asked_at := 0
-var _next_look_at := 0
-var _next_inquiry_at := 0
+var _next_poll_at := 0
+var _next_address_request_at := 0
 
 var _bar := _Controls.add_row(self)
 var _status := _Controls.add_label(_bar)
@@ -77,14 +78,14 @@ func _process(_delta: float) -> void:
 	if not (is_visible_in_tree() or _reader.is_open()):
 		return
 	var now := Time.get_ticks_msec()
-	if _addresses and is_visible_in_tree() and now >= _next_inquiry_at:
-		_next_inquiry_at = now + _LOOK_MS
+	if _addresses and is_visible_in_tree() and now >= _next_address_request_at:
+		_next_address_request_at = now + _POLL_MS
 		addresses_wanted.emit(_reader.is_open())
 	_reader.poll()
 	if _reader.is_open() and not _reader.is_busy() and is_visible_in_tree():
-		if _is_outdated and (_error.is_empty() or now >= _next_look_at):
+		if _is_outdated and (_error.is_empty() or now >= _next_poll_at):
 			_ask(_list_outdated_views())
-		elif _live.button_pressed and now >= _next_look_at:
+		elif _live.button_pressed and now >= _next_poll_at:
 			_ask([])
 	_show_status()
 
@@ -98,7 +99,7 @@ func note_start() -> void:
 ## What was last read stays in view.
 func note_stop() -> void:
 	set_addresses([])
-	_absence = "The game has stopped. Run it again, or use `folkmind inspect` in a terminal."
+	_idle_text = "The game has stopped. Run it again, or use `folkmind inspect` in a terminal."
 
 
 ## Each has the url, token and world of one of the game's managers, and its trouble, if any.
@@ -107,7 +108,7 @@ func set_addresses(addresses: Array) -> void:
 	for address: Dictionary in addresses:
 		by_world[address.world] = address
 	_addresses = by_world.values()
-	_absence = "The game has no MemoryManager in its scene tree."
+	_idle_text = "The game has no MemoryManager in its scene tree."
 	_Controls.set_choices(_world, by_world.keys())
 	_world.visible = by_world.size() > 1
 	_connect_to_chosen()
@@ -119,7 +120,7 @@ func _connect_to_chosen() -> void:
 		address = _addresses[_world.selected].duplicate()
 		var trouble: String = address.trouble
 		address.erase("trouble")
-		_absence = "The game has no sidecar. " + trouble if trouble else "The sidecar is starting."
+		_idle_text = "The game has no sidecar. " + trouble if trouble else "The sidecar is starting."
 		if trouble or not address.url:
 			address = {}
 	_reader.use_address(address)
@@ -161,9 +162,9 @@ func _ask(views: Array) -> void:
 
 func _on_answered(answers: Dictionary, error: String) -> void:
 	var now := Time.get_ticks_msec()
-	var rest := maxi(_REST_FACTOR * (now - _asked_at), _REST_PER_CALL_MS * answers.size())
+	var rest := maxi(_PAUSE_FACTOR * (now - _asked_at), _PAUSE_PER_CALL_MS * answers.size())
 	if _asked.is_empty() or _characters in _asked or error:
-		_next_look_at = now + clampi(rest, _LOOK_MS, _LONGEST_REST_MS)
+		_next_poll_at = now + clampi(rest, _POLL_MS, _LONGEST_PAUSE_MS)
 	if _asked or error:
 		_error = error
 	if not answers.has_all(_ABOUT_WORLD.keys()):
@@ -208,7 +209,7 @@ func _describe_world(info: Dictionary, time: float) -> String:
 func _show_status() -> void:
 	var text := _error if _error else _world_text
 	if not _reader.is_open():
-		text = _reader.trouble if _reader.trouble else _absence
+		text = _reader.trouble if _reader.trouble else _idle_text
 	if text != _status.tooltip_text:
 		_status.text = _Controls.one_line(text)
 		_status.tooltip_text = text

@@ -4,7 +4,7 @@ extends Tree
 
 const _Controls := preload("controls.gd")
 
-## That of the chosen row. It is remembered while the row is away.
+## The key of the chosen row. It is remembered while that row is not shown.
 var chosen_key := ""
 
 

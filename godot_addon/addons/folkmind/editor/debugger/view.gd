@@ -7,7 +7,7 @@ signal questions_changed
 
 const _Controls := preload("controls.gd")
 const _Fields := preload("../../generated/memory_fields.gd")
-const _Sheet := preload("sheet.gd")
+const _TextPanel := preload("text_panel.gd")
 const _Table := preload("table.gd")
 
 const _AGE_UNITS := {"y": 31_557_600, "d": 86_400, "h": 3600, "min": 60}

@@ -1,8 +1,8 @@
 extends RefCounted
 ## The game's side of the editor's tools. It is used only while a debugger is attached.
 ##
-## It tells the editor where the game's sidecar is, and no more. The editor reads through a
-## connection of its own, so the game sees none of its calls, signals or errors.
+## It only tells the editor where the game's sidecar is. The editor reads through its own
+## connection, so the game sees none of the editor's calls, signals or errors.
 
 const _Caller := preload("../calls/caller.gd")
 const _Monitors := preload("monitors.gd")

@@ -1,5 +1,5 @@
 extends RefCounted
-## Keeps one node's lists of memories and the stored character in step, in both directions.
+## Keeps one node's lists of memories and the stored character the same. Changes go both ways.
 
 const _MemoryFormat := preload("memory_format.gd")
 
@@ -12,15 +12,16 @@ const _PAGE_SIZE := 500
 var agent: String
 ## Whether the store is known to differ from the list.
 var is_stale := true
-## Whether the game has had the manager since the last fetch. Its signals would come a frame late.
-var is_in_doubt := false
+## Whether the game has asked for the manager since the last fetch. The signals for its changes
+## would come one frame late.
+var may_be_stale := false
 ## Whether the stored memories have been put into this node's list at least once.
 var is_restored := false
 
 var _node: Node
 var _folkmind: FolkmindMemoryManager
 var _data := {}
-## A deep copy of the list when it was last in step, and that copy's memories by id.
+## A deep copy of the list from when it last matched the store, and that copy's memories by id.
 var _last_list := []
 var _last_by_id := {}
 var _last_notes := []
@@ -40,7 +41,7 @@ func has(id: String) -> bool:
 
 
 ## Stores what the game has added, edited or removed, and returns the list.
-func take_in() -> Array:
+func store_edits() -> Array:
 	var list := _open_list()
 	if list != _last_list:
 		_store_changes(list)
@@ -51,12 +52,12 @@ func take_in() -> Array:
 
 
 func add(memory: Dictionary) -> void:
-	_append(memory, take_in())
+	_append(memory, store_edits())
 
 
-## Like [method take_in], then brings a stale list up to date if the sidecar answers.
+## Like [method store_edits], then brings a stale list up to date if the sidecar answers.
 func read() -> Array:
-	var list := take_in()
+	var list := store_edits()
 	if not is_stale:
 		return list
 	var stored := _fetch({})
@@ -75,7 +76,7 @@ func read() -> Array:
 		list.append(memory)
 	_note_as_stored(list)
 	is_stale = false
-	is_in_doubt = false
+	may_be_stale = false
 	is_restored = true
 	return list
 
@@ -206,7 +207,8 @@ func _fetch(filter: Dictionary) -> Array:
 	return entries.filter(func(entry: Variant) -> bool: return entry.category != "summary")
 
 
-## The nth time that a run writes the same words and time, they get the same id as in any other.
+## Makes an id from the text, the time and how often this run has written both. So every run gives
+## the memory the same id.
 static func _derive_id(memory: Dictionary, prefix: String, repeats: Dictionary) -> String:
 	var fingerprint := _MemoryFormat.get_fingerprint(memory)
 	repeats[fingerprint] = repeats.get(fingerprint, 0) + 1

@@ -1,14 +1,15 @@
 extends RefCounted
-## Collects events and outcomes, and raises them on a manager from the frame loop.
+## Collects events and the results of calls. The frame loop emits them as a manager's signals.
 ##
-## Game code therefore never runs inside a blocking call, or while packets are being read.
+## So the game's code never runs inside a blocking call, or while packets are being read.
 
 const _Protocol := preload("../generated/protocol.gd")
 const _Request := preload("../connection/request.gd")
 const _Rows := preload("rows.gd")
 
-## These say nothing about the state of a playthrough, or somebody is sure to wait for them.
-const _OUTLASTING := [
+## These signals are kept when the playthrough is replaced. They say nothing about its state, or the
+## game is sure to wait for them.
+const _KEPT_AFTER_LOAD := [
 	"connection_changed",
 	"reply_failed",
 	"reply_finished",
@@ -23,7 +24,7 @@ const _WARNING_PERIOD_MS := 30000
 var _manager: Node
 ## Each is a signal's name with its arguments, or a request to resume.
 var _pending := []
-## What is left of this frame's share, last first.
+## The items that this frame must still emit, in reverse order.
 var _due := []
 var _was_connected := false
 var _event_names: Array[StringName] = []
@@ -45,7 +46,8 @@ func _init(manager: Node) -> void:
 
 ## Returns the events whose signals have connections.
 ##
-## A blocking bulk call also hears the cheap ones, so that awaiting one may follow it.
+## A blocking bulk call also gets the events without memories, which cost little. So the game can
+## await one of them after the call.
 func list_heard_events(for_bulk_call: bool) -> Array:
 	var mask := _always_heard_mask | (_rowless_mask if for_bulk_call else 0)
 	var bit := 1
@@ -77,10 +79,10 @@ func add_event(event: String, fields: Array) -> void:
 	_pending.append(emission)
 
 
-## A handler would otherwise act on the playthrough that was left, and change the new one.
+## Without this, a handler would get an event of the old playthrough, and change the new one.
 func drop_events_of_playthrough() -> void:
-	_pending = _pending.filter(_outlasts_playthrough)
-	_due = _due.filter(_outlasts_playthrough)
+	_pending = _pending.filter(_is_kept_after_load)
+	_due = _due.filter(_is_kept_after_load)
 
 
 func add_outcome(request: _Request) -> void:
@@ -95,7 +97,7 @@ func warn_of_failed_turn(error: Dictionary) -> void:
 		_warn(error)
 
 
-func add_hold(write: _Request, error: Dictionary) -> void:
+func add_refused_write(write: _Request, error: Dictionary) -> void:
 	var message := "%s Writes stay queued and are tried again." % error.message
 	_add_failure(write, {"code": error.code, "message": message, "queued": true})
 
@@ -104,7 +106,7 @@ func warn_of_link(error: Dictionary) -> void:
 	_warn(error)
 
 
-func announce(is_connected_now: bool) -> void:
+func emit_pending(is_connected_now: bool) -> void:
 	if is_connected_now != _was_connected:
 		_was_connected = is_connected_now
 		_pending.push_front(["connection_changed", is_connected_now])
@@ -122,8 +124,8 @@ func announce(is_connected_now: bool) -> void:
 			_manager.callv(&"emit_signal", item)
 
 
-func _outlasts_playthrough(item: Variant) -> bool:
-	return item is _Request or item[0] in _OUTLASTING
+func _is_kept_after_load(item: Variant) -> bool:
+	return item is _Request or item[0] in _KEPT_AFTER_LOAD
 
 
 func _add_failure(request: _Request, error: Dictionary) -> void:
@@ -144,5 +146,5 @@ func _warn(error: Dictionary) -> void:
 		return
 	_warnings[text] = true
 	if _warnings.size() == _WARNINGS_PER_PERIOD:
-		text += " Further warnings are left out for a while; request_failed reports them all."
+		text += " More warnings are hidden for a while. request_failed reports every failure."
 	push_warning(text)

@@ -17,7 +17,8 @@ func _init() -> void:
 	add_theme_constant_override("line_separation", int(_Controls.scaled(3)))
 
 
-## Clears the sheet and returns true, unless it shows this already: a reader may be halfway down.
+## Clears the panel and returns true. If it already shows this subject, it stays as it is, because
+## the user may have scrolled down.
 func begin(subject: Array) -> bool:
 	if _subject != null and subject == _subject:
 		return false

@@ -1,9 +1,9 @@
 extends Node
-## The one manager behind every instance of the Microverse API, and the characters that it watches.
+## Watches the characters, and holds the one manager of the Microverse game's API.
 ##
-## Godot has no signal for a change inside metadata, so this looks at one character after another.
+## Godot has no signal for a change inside metadata, so this checks one character after another.
 
-const _Mirror := preload("mirror.gd")
+const _MetadataSync := preload("metadata_sync.gd")
 
 ## The game's characters are in these. Any other node is watched from its first call on.
 const _GROUPS: Array[StringName] = [&"controllable_characters", &"characters"]
@@ -14,7 +14,7 @@ static var _shared: Node
 var folkmind: FolkmindMemoryManager
 
 ## By the node's instance id.
-var _mirrors := {}
+var _syncs := {}
 var _left_in_round := []
 var _next_round_at := 0
 
@@ -54,65 +54,65 @@ func _process(_delta: float) -> void:
 	if _left_in_round:
 		var id: int = _left_in_round.pop_back()
 		if is_instance_id_valid(id):
-			_get_mirror(instance_from_id(id)).read()
+			_get_sync(instance_from_id(id)).read()
 	elif Time.get_ticks_msec() >= _next_round_at:
 		_next_round_at = Time.get_ticks_msec() + _ROUND_MS
 		_left_in_round = _list_characters()
 
 
 func add(character: Node, memory: Dictionary) -> void:
-	var mirror := _get_mirror(character)
-	if mirror:
-		if not mirror.is_restored:
-			mirror.read()
-		mirror.add(memory)
+	var sync := _get_sync(character)
+	if sync:
+		if not sync.is_restored:
+			sync.read()
+		sync.add(memory)
 
 
 func read(character: Node) -> Array:
-	var mirror := _get_mirror(character)
-	if mirror == null:
+	var sync := _get_sync(character)
+	if sync == null:
 		return []
-	mirror.is_stale = mirror.is_stale or mirror.is_in_doubt
-	return mirror.read()
+	sync.is_stale = sync.is_stale or sync.may_be_stale
+	return sync.read()
 
 
-func lend_folkmind() -> FolkmindMemoryManager:
+func sync_and_get_manager() -> FolkmindMemoryManager:
 	for id: int in _list_characters():
-		var mirror := _get_mirror(instance_from_id(id))
-		mirror.take_in()
-		mirror.is_in_doubt = true
+		var sync := _get_sync(instance_from_id(id))
+		sync.store_edits()
+		sync.may_be_stale = true
 	return folkmind
 
 
 func _list_characters() -> Array:
 	for group in _GROUPS:
 		for character in (Engine.get_main_loop() as SceneTree).get_nodes_in_group(group):
-			_get_mirror(character)
-	for id: int in _mirrors.keys():
+			_get_sync(character)
+	for id: int in _syncs.keys():
 		if not is_instance_id_valid(id):
-			_mirrors.erase(id)
-	return _mirrors.keys()
+			_syncs.erase(id)
+	return _syncs.keys()
 
 
-func _get_mirror(character: Node) -> _Mirror:
+func _get_sync(character: Node) -> _MetadataSync:
 	if character.name.is_empty():
 		push_error("Folkmind: a character is known by its node's name. Give this node one.")
 		return null
 	var id := character.get_instance_id()
-	if not _mirrors.has(id) or _mirrors[id].agent != character.name:
-		_mirrors[id] = _Mirror.new(character, folkmind)
-	return _mirrors[id]
+	if not _syncs.has(id) or _syncs[id].agent != character.name:
+		_syncs[id] = _MetadataSync.new(character, folkmind)
+	return _syncs[id]
 
 
 func _on_node_removed(node: Node) -> void:
-	if _mirrors.has(node.get_instance_id()) or _GROUPS.any(node.is_in_group):
-		_get_mirror(node).take_in()
+	if _syncs.has(node.get_instance_id()) or _GROUPS.any(node.is_in_group):
+		_get_sync(node).store_edits()
 
 
 func _on_memory_added(agent: String, memory: Variant) -> void:
-	for mirror: _Mirror in _mirrors.values():
-		if mirror.agent == agent and not mirror.has(memory.id):
-			mirror.is_stale = true
+	for sync: _MetadataSync in _syncs.values():
+		if sync.agent == agent and not sync.has(memory.id):
+			sync.is_stale = true
 
 
 func _on_memory_updated(agent: String, memory: Variant) -> void:
@@ -121,17 +121,17 @@ func _on_memory_updated(agent: String, memory: Variant) -> void:
 
 
 func _on_memory_forgotten(agent: String, id: String) -> void:
-	for mirror: _Mirror in _mirrors.values():
-		if mirror.agent == agent and mirror.has(id):
-			mirror.is_stale = true
+	for sync: _MetadataSync in _syncs.values():
+		if sync.agent == agent and sync.has(id):
+			sync.is_stale = true
 
 
 func _mark_stale(agent: String) -> void:
-	for mirror: _Mirror in _mirrors.values():
-		if mirror.agent == agent:
-			mirror.is_stale = true
+	for sync: _MetadataSync in _syncs.values():
+		if sync.agent == agent:
+			sync.is_stale = true
 
 
 func _mark_all_stale() -> void:
-	for mirror: _Mirror in _mirrors.values():
-		mirror.is_stale = true
+	for sync: _MetadataSync in _syncs.values():
+		sync.is_stale = true

@@ -17,39 +17,63 @@ class ErrorCode(StrEnum):
         return member
 
     UNAUTHORIZED = "unauthorized", "The token is wrong, has expired, or is for another world."
-    FORBIDDEN = "forbidden", "The token lacks the scope that the call needs."
-    QUOTA_EXCEEDED = "quota_exceeded", "The world has used up the storage or slots it is allowed."
-    UNSUPPORTED_PROTOCOL = "unsupported_protocol", "The client speaks another protocol version."
+    FORBIDDEN = "forbidden", "The token does not have the scope that the call needs."
+    QUOTA_EXCEEDED = "quota_exceeded", "The world has reached its limit of storage or slots."
+    UNSUPPORTED_PROTOCOL = "unsupported_protocol", "The client uses another protocol version."
     REDIRECT = "redirect", "Another sidecar owns the world. Connect to the error's `url`."
     BUSY = "busy", "The sidecar has too many connections, or is stopping."
     MALFORMED = "malformed", "The message is not msgpack, or not a request."
     TOO_LARGE = "too_large", "The message is over a size limit."
     UNKNOWN_OPERATION = "unknown_operation", "No operation has this name."
-    INVALID_ARGUMENT = "invalid_argument", "An argument is missing, mistyped or out of range."
+    INVALID_ARGUMENT = (
+        "invalid_argument",
+        "An argument is missing, has the wrong type, or is out of range.",
+    )
     NOT_FOUND = "not_found", "The memory, block or slot does not exist."
     ID_CONFLICT = "id_conflict", "The character already has other content under this id."
-    TOO_MANY_PINNED = "too_many_pinned", "Pinned memories would exceed the memory limit."
-    WRONG_CLOCK = "wrong_clock", "The call does not suit the clock that the world runs on."
+    TOO_MANY_PINNED = (
+        "too_many_pinned",
+        "There would be more pinned memories than the memory limit allows.",
+    )
+    WRONG_CLOCK = "wrong_clock", "The call does not work with the world's kind of clock."
     STALE_EPOCH = "stale_epoch", "Another client replaced the world after this write was made."
     INVALID_IMPORT = "invalid_import", "A file or export cannot be read. Nothing was imported."
-    STORAGE_FAILED = "storage_failed", "The disk is full or failing, or the database is away."
+    STORAGE_FAILED = (
+        "storage_failed",
+        "The disk is full or failing, or the database cannot be reached.",
+    )
     DAMAGED = "damaged", "A stored world or slot is damaged. The file is kept."
-    NEWER_FORMAT = "newer_format", "A later Folkmind stored this. The file is kept."
+    NEWER_FORMAT = "newer_format", "A newer version of Folkmind stored this. The file is kept."
     FOLDER_IN_USE = "folder_in_use", "Another sidecar is using the data folder."
     NO_MODEL = "no_model", "The sidecar has no language model, or its options are incomplete."
-    MODEL_UNAVAILABLE = "model_unavailable", "The model's server is down, loading or silent."
-    MODEL_REFUSED = "model_refused", "The model's server turned down the key, name or request."
+    MODEL_UNAVAILABLE = (
+        "model_unavailable",
+        "The model's server is not running, is still loading, or does not answer.",
+    )
+    MODEL_REFUSED = (
+        "model_refused",
+        "The model's server refused the key, the model's name or the request.",
+    )
     CONTEXT_OVERFLOW = "context_overflow", "Even a shortened prompt is too long for the model."
-    BAD_REPLY = "bad_reply", "The model's reply was cut short or had no dialogue, twice."
-    TOKEN_LIMIT = "token_limit", "The character has used up its tokens."
+    BAD_REPLY = "bad_reply", "In two tries, the model's reply was incomplete or had no dialogue."
+    TOKEN_LIMIT = "token_limit", "The character has reached its token limit."
     TURN_CANCELLED = "turn_cancelled", "The game cancelled the turn."
-    TURN_INTERRUPTED = "turn_interrupted", "A load, or the sidecar's end, cut the turn off."
-    INTERNAL = "internal", "A fault in Folkmind. The sidecar's log has the details."
-    UNAVAILABLE = "unavailable", "Client: no sidecar answers."
-    TIMEOUT = "timeout", "Client: a read missed its deadline."
-    OUTCOME_UNKNOWN = "outcome_unknown", "Client: a write missed its deadline. It may still apply."
-    QUEUE_FULL = "queue_full", "Addon: too many writes are waiting for the sidecar."
-    BLOCKING_UNAVAILABLE = "blocking_unavailable", "Addon: web exports can only use `async`."
+    TURN_INTERRUPTED = (
+        "turn_interrupted",
+        "The turn ended early, because of a load or because the sidecar stopped.",
+    )
+    INTERNAL = "internal", "This is a bug in Folkmind. The sidecar's log has the details."
+    UNAVAILABLE = "unavailable", "From the client: no sidecar answers."
+    TIMEOUT = "timeout", "From the client: a read got no answer in time."
+    OUTCOME_UNKNOWN = (
+        "outcome_unknown",
+        "From the client: a write got no answer in time. It may still be stored.",
+    )
+    QUEUE_FULL = "queue_full", "From the addon: too many writes are waiting for the sidecar."
+    BLOCKING_UNAVAILABLE = (
+        "blocking_unavailable",
+        "From the addon: web exports can only use `async`.",
+    )
 
 
 class FolkmindError(Exception):

@@ -20,20 +20,20 @@ MAX_COUNT = 10_000
 MAX_SECONDS = 10**13
 
 DESCRIPTIONS = {
-    "MAX_FRAME_BYTES": "One WebSocket message. Anything larger travels in parts.",
-    "MAX_REQUEST_BYTES": "One request, its parts joined.",
+    "MAX_FRAME_BYTES": "One WebSocket message. Anything larger is sent in parts.",
+    "MAX_REQUEST_BYTES": "One request, with all its parts.",
     "MAX_BULK_BYTES": "One request to a bulk operation.",
-    "MAX_PLAYER_BYTES": "The same without the scope `admin`. More ends the connection.",
-    "MAX_BACKLOG_BYTES": "Unread messages, besides the largest, before a client is dropped.",
-    "MAX_UNANSWERED_WRITES": "Writes that a client may have sent and not had answered.",
+    "MAX_PLAYER_BYTES": "The same, without the scope `admin`. More closes the connection.",
+    "MAX_BACKLOG_BYTES": "A client's unread messages, except the largest. More disconnects it.",
+    "MAX_UNANSWERED_WRITES": "Writes that a client has sent and that have no answer yet.",
     "MAX_CONNECTIONS": "Connections to a sidecar that is not hosted.",
     "HANDSHAKE_SECONDS": "Time for a new connection to say hello.",
-    "STALL_SECONDS": "Time that a client may go on asking while it leaves megabytes unread.",
+    "STALL_SECONDS": "How long a client may send requests while it leaves megabytes unread.",
     "MAX_NESTING": "Depth of a free-form value, such as `metadata`.",
     "MAX_NAME_LENGTH": "Characters in a name, id, tag, category or location.",
     "MAX_TEXT_LENGTH": "Characters in a content, summary or query.",
     "MAX_LABELS": "Participants, or tags, of one memory.",
     "MAX_METADATA_BYTES": "One memory's `metadata`, as JSON.",
     "MAX_COUNT": "Memories, or names, in one batch.",
-    "MAX_SECONDS": "Distance of a time from 0, either way.",
+    "MAX_SECONDS": "How far a time may be above or below 0.",
 }

@@ -21,7 +21,11 @@ from folkmind_protocol.values import (
 
 
 class Memory(NamedTuple):
-    """What a character remembers. On the wire it is a row in this order, which may grow."""
+    """One thing that a character remembers.
+
+    In the protocol it is a list with the fields in this order. Later versions may add fields at the
+    end.
+    """
 
     id: str
     timestamp: int
@@ -45,27 +49,33 @@ class NewMemory(Message):
     """A memory to store. Only `content` is needed."""
 
     id: Name | None = Field(
-        default=None, description="Unique within a character. Made up if absent."
+        default=None, description="Unique within a character. If you give none, Folkmind makes one."
     )
-    timestamp: Timestamp | None = Field(default=None, description="The world's time if absent.")
+    timestamp: Timestamp | None = Field(
+        default=None,
+        description="When it happened. If you give none, it is the world's present time.",
+    )
     category: Label = Field(default="conversation", description="Any word, such as `event`.")
     participants: Names = Field(default_factory=list, description="Who took part.")
     content: Content = Field(description="What happened.")
-    summary: Text = Field(default="", description="A shorter form, which prompts prefer.")
-    importance: Fraction = Field(default=0.5, description="From 0 to 1.")
+    summary: Text = Field(default="", description="A shorter text. Prompts prefer it to `content`.")
+    importance: Fraction = Field(default=0.5, description="How important it is, from 0 to 1.")
     location: Label = Field(default="unknown", description="Where it happened.")
-    tags: Names = Field(default_factory=list, description="Labels to filter by.")
-    pinned: Flag = Field(default=False, description="Never leaves the active set.")
+    tags: Names = Field(default_factory=list, description="Labels that you can use in a filter.")
+    pinned: Flag = Field(default=False, description="A pinned memory never leaves the active set.")
     secret: Flag = Field(
         default=False,
-        description="Kept out of gossip, and from tokens without the scope `secrets`.",
+        description="A secret is kept out of gossip. A token needs the scope `secrets` to see it.",
     )
     source: Label = Field(
-        default="", description="Who told it. Empty for what was seen first-hand."
+        default="", description="Who told it. It is empty if the character knows it first-hand."
     )
-    confidence: Fraction = Field(default=1.0, description="How far it is believed, from 0 to 1.")
+    confidence: Fraction = Field(
+        default=1.0, description="How much the character believes it, from 0 to 1."
+    )
     metadata: Metadata = Field(
-        default_factory=dict, description="The game's own data: what JSON can hold."
+        default_factory=dict,
+        description="The game's own data. It can be anything that JSON can hold.",
     )
 
 
@@ -73,7 +83,10 @@ NewMemories = Annotated[list[NewMemory], Field(max_length=limits.MAX_COUNT)]
 
 
 class MemoryChanges(Message):
-    """The fields of a memory to replace: any of `NewMemory`. An `id` must stay the same."""
+    """The fields to replace in a memory. You can give any field of `NewMemory`.
+
+    If you give an `id`, it must be the memory's present id.
+    """
 
     id: Name | None = None
     timestamp: Timestamp | None = None
@@ -92,7 +105,7 @@ class MemoryChanges(Message):
 
 
 class MemoryFilter(Message):
-    """Conditions that must all hold."""
+    """Conditions for memories. A memory must meet all the conditions that you give."""
 
     category: Label | None = Field(default=None, description="Has this category.")
     participant: Name | None = Field(default=None, description="Has this participant.")
@@ -101,12 +114,17 @@ class MemoryFilter(Message):
     before_timestamp: Seconds | None = Field(default=None, description="Is earlier than this.")
     tags: Names | None = Field(default=None, description="Has every one of these tags.")
     location: Label | None = Field(default=None, description="Has this location.")
-    secret: Flag | None = Field(default=None, description="Is secret, or with false is not.")
-    heard: Flag | None = Field(
-        default=None, description="Has a `source`, or with false is known first-hand."
+    secret: Flag | None = Field(
+        default=None, description="With true, is secret. With false, is not secret."
     )
-    summary_id: Name | None = Field(default=None, description="Is a source of this summary.")
+    heard: Flag | None = Field(
+        default=None, description="With true, has a `source`. With false, is known first-hand."
+    )
+    summary_id: Name | None = Field(
+        default=None, description="Is one of the memories that this summary was made from."
+    )
     include_consolidated: Flag | None = Field(
         default=None,
-        description="Look beyond the active set. By default only searches and `summary_id` do.",
+        description="Also look outside the active set. By default, only searches and `summary_id`"
+        " do.",
     )

@@ -16,20 +16,20 @@ _Weight = Annotated[Number, Field(ge=0, le=10)]
 
 
 class WorldSettings(Message):
-    """Settings belong to the game and not to a playthrough, so loading a slot keeps them."""
+    """A world's settings. They belong to the game, so loading a slot does not change them."""
 
     memory_limit: Annotated[int, Field(strict=True, ge=1, le=1_000_000), WHOLE] = Field(
-        default=1000, description="The size of each character's active set."
+        default=1000, description="How many memories each character's active set can hold."
     )
     game_time: Flag = Field(
         default=False,
-        description="Start new worlds and new games on game time, not on the wall clock.",
+        description="Start new worlds and new games on game time, not on real time.",
     )
     start_time: Seconds = Field(
         default=0.0, description="The game time at which `game_time` starts."
     )
     language: Language = Field(
-        default="english", description="The language whose word endings search ignores."
+        default="english", description="The language for search. Search ignores its word endings."
     )
     half_life_hours: Annotated[Number, Field(ge=0.001, le=1e9)] = Field(
         default=168.0, description="The age at which a memory counts as half as recent."
@@ -42,5 +42,6 @@ class WorldSettings(Message):
         default=0.2, description="How much more importance 1 scores in a search than importance 0."
     )
     semantic_weight: Fraction = Field(
-        default=0.6, description="The share of meaning in a search, when the sidecar has a model."
+        default=0.6,
+        description="How much meaning counts in a search, if the sidecar has an embedding model.",
     )

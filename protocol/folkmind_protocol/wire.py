@@ -33,9 +33,13 @@ class Hello(Message):
 
     protocol: _Serial = Field(description="The protocol version.")
     token: Text = Field(description="The sidecar's token.")
-    world: Name = Field(default="default", description="The world to open, made if it is new.")
+    world: Name = Field(
+        default="default", description="The world to open. It is created if it does not exist."
+    )
     client: Name = Field(description="A random id that the client keeps across reconnections.")
-    events: Names = Field(default_factory=list, description="The events to push.")
+    events: Names = Field(
+        default_factory=list, description="The events that the sidecar should send."
+    )
 
 
 class Subscribe(Message):
@@ -47,17 +51,17 @@ class Subscribe(Message):
 class Request(Message):
     """A call of an operation."""
 
-    id: _Serial = Field(description="Returned with the answer. 0 is the hello's.")
+    id: _Serial = Field(description="It is returned with the answer. The hello has the id 0.")
     op: Name = Field(description="The operation.")
     args: dict[Any, Any] = Field(default_factory=dict, description="Its arguments, by name.")
     seq: _Serial = Field(
-        default=0, description="Writes: 1 for the client's first, then counting up."
+        default=0, description="For writes: 1 for the client's first write, then 2, and so on."
     )
     oldest: _Serial = Field(
-        default=0, description="Writes: the lowest `seq` that still lacks an answer."
+        default=0, description="For writes: the lowest `seq` that has no answer yet."
     )
     epoch: _Serial = Field(
-        default=0, description="Writes: the epoch known when the write was made."
+        default=0, description="For writes: the epoch that the client knew when it made the write."
     )
 
 

@@ -37,14 +37,14 @@ _EMPTY = {"String": '""', "int": "0", "float": "0.0", "bool": "false", "Dictiona
 }
 _READ_ONLY_FIELDS = {
     "active": "Whether it is in the active set.",
-    "summary_id": "The summary that it was folded into, if any.",
+    "summary_id": "The id of the summary that it is part of, if there is one.",
 }
 
 
 def render() -> dict[str, str]:
     """The text of each generated script, by its path in the repository."""
     if len(EVENTS) > 63:
-        raise ValueError("announcer.gd keeps the heard events as the bits of one integer")
+        raise ValueError("signal_queue.gd keeps the heard events as the bits of one integer")
     scripts = {
         "protocol": _protocol_script(),
         "memory_fields": _fields_script(),
@@ -145,7 +145,7 @@ def _protocol_script() -> str:
     settings = {name: _setting(field) for name, field in WorldSettings.model_fields.items()}
     return "\n\n".join(
         [
-            "extends RefCounted\n## The facts of the protocol.",
+            "extends RefCounted\n## The constants and tables of the protocol.",
             _fit(0, "enum Tag { ", (f"{tag.name} = {tag.value}" for tag in wire.Tag), " }"),
             "\n".join(f"const {name} := {value}" for name, value in numbers.items()),
             "const WRITES := 1\nconst BULK := 2\nconst QUEUED := 4\nconst SIGNALLED := 8"
@@ -214,12 +214,12 @@ def _fields_script() -> str:
     codes = {name: _Code(f"TYPE_{types[name].partition('[')[0].upper()}") for name in writable}
     head = [
         "extends RefCounted\n## The fields of a memory.",
-        "## The timestamp of a memory that is to get the world's time.\nconst UNSET := -(1 << 62)",
+        "## A memory with this timestamp gets the world's time.\nconst UNSET := -(1 << 62)",
         _table("_FIELD_TYPES", dict(codes)),
         "\n".join(variables),
     ]
     to_dict = [
-        "## Returns the writable fields, with no timestamp while that is [constant UNSET].",
+        "## Returns the writable fields. The timestamp is left out if it is [constant UNSET].",
         "func to_dict() -> Dictionary:",
         _fit(1, "var fields := {", (f'"{name}": {name}' for name in writable), "}"),
         '\tif timestamp == UNSET:\n\t\tfields.erase("timestamp")\n\treturn fields',
@@ -249,7 +249,7 @@ def _calls_script() -> str:
 
 def _async_script() -> str:
     head = [
-        "extends RefCounted\n## The twins of the operations that never block.",
+        "extends RefCounted\n## A version of each operation that never blocks the game.",
         f'{_CALL_IMPORTS}\nconst _Caller := preload("../calls/caller.gd")',
         "var _caller: _Caller",
     ]
@@ -275,7 +275,7 @@ def _argument(name: str, annotation: Any, *, mints: bool) -> str:
 def _minting(operation: type[Operation]) -> tuple[str, str]:
     """The code for the ids that a queued call returns at once, and for the id in its failures.
 
-    Any other result of a queued call is only known to its `async` twin.
+    Any other result of a queued call is only known to its `async` version.
     """
     for name, field in operation.model_fields.items():
         if (field.annotation, operation.returns) == (NewMemory, str):
@@ -312,12 +312,12 @@ def _function(operation: type[Operation], *, awaited: bool) -> str:
     arguments = [f'"{operation.op}"', "sent"]
     fallback = _EMPTY.get(returns, "null")
     if operation.call is Call.SIGNALLED and not awaited:
-        note = "Signalled: it does not wait."
+        note = "This call does not wait. Signals report the result."
         body.append(_fit(1, "return _caller.begin_turn(", arguments, ")"))
     elif is_queued and not awaited:
-        note = "Queued: it does not wait."
+        note = "This call is queued, so it does not wait."
         if operation.returns is not None and not mints:
-            note += " Only its `async` twin returns the result."
+            note += " Only its `async` version returns the result."
         if mints:
             body.append(_fit(1, "if _caller.queue(", arguments + subject, "):"))
             body.append(f"\t\treturn minted\n\treturn {fallback}")
@@ -327,7 +327,7 @@ def _function(operation: type[Operation], *, awaited: bool) -> str:
     else:
         note = "Returns whether it succeeded." if operation.returns is None else ""
         if awaited and operation.writes:
-            note = f"Resumes once the write is on disk. {note}"
+            note = f"The `await` ends when the write is on disk. {note}"
         if isinstance(operation.fallback, dict):
             pairs = (f"{_literal(key)}: {_literal(v)}" for key, v in operation.fallback.items())
             body.append(_fit(1, "var fallback := {", pairs, "}"))

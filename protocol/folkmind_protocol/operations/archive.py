@@ -32,20 +32,38 @@ _Paths = Annotated[list[_Path], Field(max_length=16)]
 
 
 class ArchiveSettings(Message):
-    """How much the archive holds, and where it looks. Loading a slot keeps these."""
+    """How much the archive keeps, and where it finds things in a turn's data.
 
-    max_states: _Size = Field(default=6, description="The latest turns that are held in full.")
-    max_deltas: _Size = Field(default=10, description="The turns before those, held as deltas.")
-    summary_interval: _PositiveSize = Field(default=10, description="Turns in a new summary.")
-    max_summaries: _PositiveSize = Field(default=10, description="Beyond this, summaries merge.")
-    max_summary_events: _PositiveSize = Field(default=12, description="Events in one summary.")
-    max_characters: _Size = Field(default=32, description="Characters whose status is held.")
-    max_size_bytes: _Bytes = Field(
-        default=50_000_000, description="Beyond this size, the archive compacts itself."
+    Loading a slot does not change these settings.
+    """
+
+    max_states: _Size = Field(
+        default=6, description="How many of the latest turns are kept in full."
     )
-    context_events: _Size = Field(default=12, description="Events in `get_context_for_prompt`.")
+    max_deltas: _Size = Field(
+        default=10, description="How many turns before those are kept as deltas."
+    )
+    summary_interval: _PositiveSize = Field(
+        default=10, description="How many turns a new summary covers."
+    )
+    max_summaries: _PositiveSize = Field(
+        default=10, description="If there are more summaries than this, some are merged."
+    )
+    max_summary_events: _PositiveSize = Field(
+        default=12, description="The most events in one summary."
+    )
+    max_characters: _Size = Field(
+        default=32, description="The most characters whose status is kept."
+    )
+    max_size_bytes: _Bytes = Field(
+        default=50_000_000, description="Above this size, the archive removes details by itself."
+    )
+    context_events: _Size = Field(
+        default=12, description="The most events in `get_context_for_prompt`."
+    )
     inject_interval: _PositiveSize = Field(
-        default=1, description="`get_context_for_prompt` answers on multiples of this turn."
+        default=1,
+        description="`get_context_for_prompt` gives text when the turn is a multiple of this.",
     )
     event_paths: _Paths = Field(
         default=["delta.recent_events"], description="Where a turn's events are."
@@ -58,19 +76,23 @@ class ArchiveSettings(Message):
     )
     character_fields: Annotated[list[Name], Field(max_length=16)] = Field(
         default=["morale", "fatigue", "position"],
-        description="What a status shows. Without a `position`, it is made of `x`, `y` and `z`.",
+        description="The fields of a status. A missing `position` is made from `x`, `y` and `z`.",
     )
     number_paths: Annotated[dict[Name, _Path], Field(max_length=16)] = Field(
         default={"threat": "state.world.threat_level"},
         description="The name of each tracked number, and where it is.",
     )
     word_values: Annotated[dict[Name, _Worth], Field(max_length=limits.MAX_LABELS)] = Field(
-        default={}, description="What words in place of a number are worth, for their trend."
+        default={},
+        description="The number that each word stands for, so that words can have a trend.",
     )
 
 
 class ArchivedTurn(TypedDict):
-    """A turn as it was recorded. `full_state` is null once only the delta is held."""
+    """A turn as it was recorded. `full_state` is null if the archive now keeps only the delta.
+
+    The delta is what changed in that turn.
+    """
 
     turn_number: int
     full_state: dict[str, Any] | None
@@ -89,9 +111,10 @@ class ArchivedEvent(TypedDict):
 
 
 class ArchiveInfo(TypedDict):
-    """What the archive holds. `last_turn` is -1 before the first turn.
+    """What the archive contains. `last_turn` is -1 before the first turn.
 
-    `delta_turns` are held as deltas alone. `summaries` gives the first and last turn of each.
+    For the turns in `delta_turns`, only the delta is kept. `summaries` gives the first and the last
+    turn of each summary.
     """
 
     last_turn: int
@@ -102,7 +125,10 @@ class ArchiveInfo(TypedDict):
 
 
 class Compaction(TypedDict):
-    """The size after compacting. If that is not the size asked for, `reason` says why."""
+    """The archive's size after `compact_archive`.
+
+    If it did not reach the size that you asked for, `reason` says why.
+    """
 
     reached: bool
     size_bytes: int
@@ -110,7 +136,10 @@ class Compaction(TypedDict):
 
 
 class RecordTurn(Operation, scope=Scope.WRITE, call=Call.QUEUED):
-    """Archives a turn. Turns may be skipped; one that is not later than the last is refused."""
+    """Adds a turn of the game to the archive.
+
+    You can skip turn numbers. A turn is refused if its number is not higher than the last one.
+    """
 
     turn_number: Turn
     full_state: JsonMap
@@ -118,50 +147,57 @@ class RecordTurn(Operation, scope=Scope.WRITE, call=Call.QUEUED):
 
 
 class GetContextForPrompt(Operation, scope=Scope.READ, returns=str):
-    """Returns the campaign as prompt text: major events, character status and trends.
+    """Returns the campaign as prompt text: major events, the status of characters, and trends.
 
-    It is empty before the first summary, and on turns that `inject_interval` leaves out.
+    The text is empty before the first summary. It is also empty on the turns that `inject_interval`
+    leaves out.
     """
 
     turn_number: Turn
 
 
 class GetContextAdaptive(Operation, scope=Scope.READ, returns=str):
-    """Returns the most important of the campaign that fits the budget, on any turn."""
+    """Returns the most important parts of the campaign that fit in the token budget.
+
+    It works on any turn.
+    """
 
     turn_number: Turn
     token_budget: TokenBudget = 1000
 
 
 class InjectArchiveToPrompt(Operation, scope=Scope.READ, returns=str):
-    """Returns the prompt, followed by what `get_context_for_prompt` gives, if anything."""
+    """Returns the prompt, followed by the text of `get_context_for_prompt` if there is any."""
 
     turn_number: Turn
     prompt: Annotated[str, Field(strict=True)]
 
 
 class GetArchivedEvents(Operation, scope=Scope.READ, returns=list[ArchivedEvent]):
-    """Returns the campaign's most important events, oldest first, for a journal or a recap."""
+    """Returns the campaign's most important events, oldest first.
+
+    You can use them for a journal, or to tell the player the story so far.
+    """
 
     count: Count = 100
 
 
 class GetArchivedTurn(Operation, scope=Scope.READ, returns=ArchivedTurn, bulk=True):
-    """Returns a turn whose state or delta is still held."""
+    """Returns a turn, if the archive still has its state or its delta."""
 
     turn_number: Turn
 
 
 class GetArchiveInfo(Operation, scope=Scope.READ, returns=ArchiveInfo):
-    """Returns which turns each tier holds, and the archive's settings."""
+    """Returns which turns are kept as states, as deltas and as summaries, and the settings."""
 
 
 class GetArchiveSize(Operation, scope=Scope.READ, returns=int):
-    """Returns the bytes that the archive holds, counted as compact JSON."""
+    """Returns the archive's size in bytes, measured as compact JSON."""
 
 
 class CompactArchive(Operation, scope=Scope.WRITE, returns=Compaction, quota_exempt=True):
-    """Drops the least needed detail until the archive is this small.
+    """Removes the least needed details until the archive is no larger than `max_size_bytes`.
 
     Important events, the status of characters and the tracked numbers always stay.
     """
@@ -170,7 +206,7 @@ class CompactArchive(Operation, scope=Scope.WRITE, returns=Compaction, quota_exe
 
 
 class ArchiveToDict(Operation, scope=Scope.READ, returns=dict[str, Any], bulk=True):
-    """Returns all that the archive holds, safe in a JSON save."""
+    """Returns the whole archive as a dictionary, which you can safely save as JSON."""
 
 
 class ArchiveFromDict(Operation, scope=Scope.WRITE, bulk=True):
@@ -180,14 +216,17 @@ class ArchiveFromDict(Operation, scope=Scope.WRITE, bulk=True):
 
 
 class ConfigureArchive(Operation, scope=Scope.ADMIN, call=Call.QUEUED):
-    """Changes the given settings and keeps the others. Smaller sizes apply at once."""
+    """Changes the given settings and keeps the others. A smaller size takes effect at once."""
 
     settings: ArchiveSettings
 
 
 @dataclass
 class ArchiveCompressed(Event):
-    """The archive wrote a summary (`reason` is "summary") or shed detail ("compaction")."""
+    """The archive wrote a summary or removed details.
+
+    `reason` is "summary" in the first case, and "compaction" in the second.
+    """
 
     turn_number: int
     reason: str

@@ -24,7 +24,7 @@ ToolFormat = Literal["anthropic", "openai"]
 
 
 class Block(TypedDict):
-    """A labelled text that a character always has in view. `limit` counts characters."""
+    """A text with a label, which a character always sees. `limit` is its largest allowed length."""
 
     label: str
     value: str
@@ -35,7 +35,11 @@ class Block(TypedDict):
 
 
 class BlockEdit(TypedDict):
-    """A change to a block. `editor` is the character whose tool call made it, else empty."""
+    """A change to a block.
+
+    If a tool call made the change, `editor` is the character that made the call. Otherwise it is
+    empty.
+    """
 
     old_value: str
     new_value: str
@@ -44,19 +48,21 @@ class BlockEdit(TypedDict):
 
 
 class BlockOptions(Message):
-    """How an authored block behaves."""
+    """The options of a block that you define with `define_block`."""
 
     description: BlockDescription | None = Field(
         default=None, description="Tells the model what belongs in it. Standard blocks have one."
     )
     limit: BlockLimit | None = Field(
-        default=None, description="Its size in characters. The `default_limit` setting if absent."
+        default=None,
+        description="The most characters in its text. By default, the `default_limit` setting.",
     )
     read_only: Flag = Field(
         default=False, description="This character's tools cannot change it. The game still can."
     )
     shared: Flag = Field(
-        default=False, description="All who define this label as shared hold one and the same text."
+        default=False,
+        description="All characters that define this label as shared have the same text.",
     )
 
 
@@ -68,7 +74,7 @@ class BlockSettings(Message):
     )
     examples: Flag = Field(default=True, description="Show the model examples of what to save.")
     default_limit: BlockLimit = Field(
-        default=2000, description="The size in characters of a block with no `limit` of its own."
+        default=2000, description="The longest text, in characters, of a block that has no `limit`."
     )
     max_blocks: Annotated[int, Field(strict=True, ge=0, le=MAX_BLOCKS), WHOLE] = Field(
         default=10, description="`memory_create` is refused once a character has this many blocks."
@@ -76,16 +82,21 @@ class BlockSettings(Message):
 
 
 class GetBlocks(Operation, scope=Scope.READ, returns=list[Block]):
-    """Returns a character's blocks: `persona`, `human`, `system_rules`, then the rest by label."""
+    """Returns a character's blocks.
+
+    `persona`, `human` and `system_rules` come first. The others follow, sorted by label.
+    """
 
     agent: Name
 
 
 class DefineBlock(Operation, scope=Scope.WRITE, call=Call.QUEUED):
-    """Declares an authored block. Safe to call at every start.
+    """Defines a block that you wrote for the game. It is safe to call this at every start.
 
-    The block has this value until play changes it, and again in a new game. A shared block has the
-    value, description and limit that were defined last; give none of the three to only join it.
+    The block has this value until it is changed during play. A new game gives it this value again.
+
+    A shared block has the value, description and limit that were defined last. To only add a
+    character to a shared block, give none of these three.
     """
 
     agent: Name
@@ -95,7 +106,10 @@ class DefineBlock(Operation, scope=Scope.WRITE, call=Call.QUEUED):
 
 
 class SetBlock(Operation, scope=Scope.WRITE, call=Call.QUEUED):
-    """Writes a block in this playthrough, even a read-only one. A new label makes a new block."""
+    """Sets a block's text for this playthrough, even if the block is read-only.
+
+    A new label makes a new block.
+    """
 
     agent: Name
     label: BlockLabel
@@ -103,10 +117,10 @@ class SetBlock(Operation, scope=Scope.WRITE, call=Call.QUEUED):
 
 
 class DeleteBlock(Operation, scope=Scope.WRITE, call=Call.QUEUED, quota_exempt=True):
-    """Takes a block from a character for this playthrough. Others keep a shared one.
+    """Removes a block from a character for this playthrough. Others keep a shared block.
 
-    With `withdraw` its definition goes too, so new games do not have it. A standard block can only
-    be withdrawn, which leaves it empty.
+    With `withdraw`, the block's definition is removed too, so new games do not have it. A standard
+    block can only be deleted with `withdraw`, and that only makes it empty.
     """
 
     agent: Name
@@ -122,9 +136,9 @@ class GetBlockHistory(Operation, scope=Scope.READ, returns=list[BlockEdit]):
 
 
 class UndoBlockEdit(Operation, scope=Scope.WRITE, returns=bool):
-    """Takes back a block's newest change, and returns whether there was one.
+    """Undoes a block's newest change. Returns whether there was a change to undo.
 
-    Taking back the change that made a block removes the block.
+    If that change created the block, the block is removed.
     """
 
     agent: Name
@@ -138,13 +152,16 @@ class ConfigureBlocks(Operation, scope=Scope.ADMIN, call=Call.QUEUED):
 
 
 class GetSystemPromptAddition(Operation, scope=Scope.READ, returns=str):
-    """Returns text for a model's system prompt: how to keep its memory, then its blocks."""
+    """Returns text for a model's system prompt.
+
+    The text tells the model how to manage its memory, and then gives the character's blocks.
+    """
 
     agent: Name
 
 
 class GetToolsDefinitions(Operation, scope=Scope.READ, returns=list[dict[str, Any]]):
-    """Returns the memory tools, as the `tools` of an "anthropic" or an "openai" request."""
+    """Returns the memory tools, for the `tools` field of an "anthropic" or an "openai" request."""
 
     format: ToolFormat = "anthropic"
 
@@ -157,8 +174,8 @@ class CallTool(
 ):
     """Runs a model's tool call for a character, and returns the text to give back to the model.
 
-    `arguments` is a dictionary or a JSON string. A mistake of the model's changes nothing and is
-    no failure: the text then starts with "Error:" and says how to try again.
+    `arguments` is a dictionary or a JSON string. If the model made a mistake, nothing changes and
+    the call does not fail. The text then starts with "Error:" and says how to try again.
     """
 
     agent: Name
@@ -169,7 +186,10 @@ class CallTool(
 
 @dataclass
 class BlockChanged(Event):
-    """A block is new or has another value. `editor` is the character whose tool call did it."""
+    """A block is new or has a new value.
+
+    If a tool call made the change, `editor` is the character that made the call.
+    """
 
     agent: str
     label: str

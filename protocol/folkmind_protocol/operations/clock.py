@@ -8,10 +8,11 @@ from folkmind_protocol.values import Duration, Flag, Seconds
 
 
 class SetTime(Operation, scope=Scope.WRITE, call=Call.QUEUED):
-    """Sets the game time, which from then on moves only when told.
+    """Sets the game time. From then on, time moves only when the game moves it.
 
-    A world on the wall clock that already holds memories needs `shift_memories`, which moves their
-    timestamps so that they keep their ages. On game time, `shift_memories` does nothing.
+    If the world uses the wall clock (real time) and already has memories, you must give
+    `shift_memories`. It moves their timestamps, so that each memory keeps its age. If the world
+    already uses game time, `shift_memories` does nothing.
     """
 
     seconds: Seconds
@@ -25,7 +26,7 @@ class AdvanceTime(Operation, scope=Scope.WRITE, call=Call.QUEUED):
 
 
 class GetTime(Operation, scope=Scope.READ, returns=float):
-    """Returns the world's time in seconds: game time, or else Unix time."""
+    """Returns the world's time in seconds: game time if the world uses it, or else Unix time."""
 
 
 @dataclass

@@ -29,7 +29,10 @@ TokenCount = Annotated[Integer, Field(ge=0)]
 
 
 class TurnOptions(Message):
-    """The situation of one turn, and how its exchange is remembered."""
+    """The situation of one conversation turn, and how its exchange is remembered.
+
+    The exchange is the speaker's line together with the reply.
+    """
 
     scene: Text = Field(default="", description="The game's own directions for this reply.")
     present: Names = Field(default_factory=list, description="Who else is there.")
@@ -38,40 +41,48 @@ class TurnOptions(Message):
     )
     manage_memory: Flag = Field(
         default=True,
-        description="Let the model edit blocks and take notes. Turn off unless the player speaks.",
+        description="Let the model edit blocks and take notes. Turn it off if the speaker is not"
+        " the player.",
     )
     importance: Fraction = Field(
-        default=0.15, description="Of the exchange's memory. The default is too slight for gossip."
+        default=0.15,
+        description="The importance of the exchange's memory. The default is too low for gossip.",
     )
-    location: Label = Field(default="unknown", description="Of the exchange's memory.")
+    location: Label = Field(default="unknown", description="The location of the exchange's memory.")
     secret: Flag = Field(default=False, description="The exchange and its notes are secret.")
 
 
 class ConversationSettings(Message):
-    """How the sidecar's model is used. They belong to the game, so loading a slot keeps them."""
+    """Settings for the sidecar's model. They belong to the game, so loading a slot keeps them."""
 
     token_budget: Annotated[int, Field(strict=True, ge=100, le=1_000_000), WHOLE] = Field(
-        default=1000, description="The size of what a character recalls, apart from its blocks."
+        default=1000,
+        description="The most tokens for what a character recalls. Blocks are not counted.",
     )
     reply_tokens: Annotated[int, Field(strict=True, ge=16, le=32_000), WHOLE] = Field(
-        default=300, description="The most that the model may write at once. A retry doubles it."
+        default=300,
+        description="The most tokens that the model may write at once. A retry doubles it.",
     )
     recent_exchanges: Annotated[int, Field(strict=True, ge=0, le=100), WHOLE] = Field(
         default=4, description="How many of the last hour's exchanges the model sees in full."
     )
     token_limit: TokenCount = Field(
-        default=0, description="What each character may use until a reset. 0 is no limit."
+        default=0,
+        description="The tokens that each character may use until a reset. 0 means no limit.",
     )
     reflect_after: Annotated[int, Field(strict=True, ge=0, le=1000), WHOLE] = Field(
-        default=5, description="Reflect after this many important memories. 0 is never."
+        default=5,
+        description="A character reflects after this many important memories. 0 means never.",
     )
     model_summaries: Flag = Field(default=False, description="The model writes summaries.")
 
 
 class Reply(TypedDict):
-    """The end of a turn. `tools` names the calls that took effect, `memory_id` the exchange.
+    """The result of a conversation turn.
 
-    `warning` is empty, or says why the model made no choice of what to keep after its reply.
+    `tools` names the tool calls that had an effect. `memory_id` is the id of the exchange's memory.
+    `warning` is usually empty. If the model did not choose what to remember after its reply,
+    `warning` says why.
     """
 
     text: str
@@ -83,7 +94,7 @@ class Reply(TypedDict):
 
 
 class TokenUse(TypedDict):
-    """What a character has used since its last reset. A `limit` of 0 is none."""
+    """The tokens that a character has used since its last reset. A `limit` of 0 means no limit."""
 
     input_tokens: int
     output_tokens: int
@@ -91,7 +102,10 @@ class TokenUse(TypedDict):
 
 
 class ModelInfo(TypedDict):
-    """The sidecar's model. `name` is empty if it has none. Unless `usable`, `problem` says why."""
+    """The sidecar's language model.
+
+    `name` is empty if there is no model. If `usable` is false, `problem` says why.
+    """
 
     name: str
     usable: bool
@@ -99,14 +113,18 @@ class ModelInfo(TypedDict):
 
 
 class GetModelInfo(Operation, scope=Scope.MODEL, returns=ModelInfo, writes=False):
-    """Returns whether `converse` has a model, sound options and an SDK. It asks no server."""
+    """Returns whether `converse` has what it needs: a model, valid options and the provider's SDK.
+
+    It does not contact the model's server.
+    """
 
 
 class Converse(Operation, scope=Scope.MODEL, call=Call.SIGNALLED, returns=str):
     """Starts a turn in which the sidecar's model answers as `agent`, and returns the turn's id.
 
-    The turn ends in `reply_finished`, with the exchange and the model's edits stored, or in
-    `reply_failed`, with none of them stored. The id is made up if `id` is empty.
+    The turn ends with one of two signals. After `reply_finished`, the exchange and the model's
+    edits are stored. After `reply_failed`, none of them is stored. If `id` is empty, Folkmind makes
+    one.
     """
 
     agent: Name
@@ -117,34 +135,38 @@ class Converse(Operation, scope=Scope.MODEL, call=Call.SIGNALLED, returns=str):
 
 
 class WaitForReply(Operation, scope=Scope.MODEL, returns=Reply, writes=False, bulk=True):
-    """Returns a turn's reply once it has ended, or fails as the turn did.
+    """Waits until a turn has ended, and returns its reply. If the turn failed, this call fails too.
 
-    The turn's further events go to this connection. In a game, use only the `async` twin.
+    It fails with the turn's error. The turn's later events go to this connection. In a game, use
+    only the `async` version.
     """
 
     id: Name
 
 
 class CancelTurn(Operation, scope=Scope.MODEL, call=Call.QUEUED, quota_exempt=True):
-    """Ends a turn with `turn_cancelled`. Does nothing if the turn is stored or has ended."""
+    """Ends a turn with the error `turn_cancelled`.
+
+    It does nothing if the turn is already stored or has ended.
+    """
 
     id: Name
 
 
 class GetTokenUse(Operation, scope=Scope.READ, returns=TokenUse):
-    """Returns what a character's turns, summaries and reflections have used."""
+    """Returns how many tokens a character's turns, summaries and reflections have used."""
 
     agent: Name
 
 
 class ResetTokenUse(Operation, scope=Scope.ADMIN, call=Call.QUEUED):
-    """Counts a character's tokens from 0 again, which a load or a new game does not."""
+    """Sets a character's count of used tokens back to 0. A load or a new game does not do this."""
 
     agent: Name
 
 
 class SetTokenLimit(Operation, scope=Scope.ADMIN, call=Call.QUEUED):
-    """Gives a character a limit of its own, or with 0 the `token_limit` setting again."""
+    """Gives a character its own token limit. With 0, it uses the `token_limit` setting again."""
 
     agent: Name
     limit: TokenCount
@@ -158,7 +180,10 @@ class ConfigureConversation(Operation, scope=Scope.ADMIN, call=Call.QUEUED):
 
 @dataclass(frozen=True)
 class ReplyStreamed(Event):
-    """A reply grew by `piece`, to `text`. If the two are equal, it has begun, or begun again."""
+    """More of a reply has arrived. `piece` is the new part, and `text` is the whole reply so far.
+
+    If the two are equal, the reply has just started, or has started again.
+    """
 
     id: str
     agent: str
@@ -168,7 +193,10 @@ class ReplyStreamed(Event):
 
 @dataclass(frozen=True)
 class ReplyFinished(Event):
-    """A turn is on disk. Like a turn's other events, it goes only to the turn's caller."""
+    """A turn has finished and is saved on disk.
+
+    Like all events of a turn, this goes only to the turn's caller.
+    """
 
     id: str
     agent: str

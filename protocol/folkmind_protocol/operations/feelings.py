@@ -19,13 +19,14 @@ Effects = Annotated[dict[Name, Number], Field(max_length=MAX_AXES)]
 
 
 class FeelingAxis(Message):
-    """One way to feel about somebody. Its numbers lie within -100 and 100."""
+    """One kind of feeling toward somebody, such as trust. Its values are between -100 and 100."""
 
-    baseline: Level = Field(default=0.0, description="What is felt toward a stranger.")
+    baseline: Level = Field(default=0.0, description="What a character feels toward a stranger.")
     minimum: Level = Field(default=FEELING_MIN, description="The lowest value.")
     maximum: Level = Field(default=FEELING_MAX, description="The highest value.")
     half_life_hours: Annotated[Number, Field(ge=0, le=1e9)] = Field(
-        default=0.0, description="The time to fade halfway to the baseline. 0 never fades."
+        default=0.0,
+        description="The time in which a feeling fades halfway to the baseline. 0 means never.",
     )
 
     @model_validator(mode="after")
@@ -42,9 +43,11 @@ FeelingAxes = Annotated[dict[Name, FeelingAxis], Field(max_length=MAX_AXES)]
 
 
 class FeelingChange(TypedDict):
-    """A change as it was applied, and what is `remaining` of it after fading.
+    """A change in a feeling.
 
-    For an event's effect, `reason` is the memory's text, and empty once that is forgotten.
+    `change` is the amount that was applied, and `remaining` is what is left of it after fading. If
+    an event caused the change, `reason` is the text of the event's memory. It is empty after that
+    memory is forgotten.
     """
 
     axis: str
@@ -56,16 +59,21 @@ class FeelingChange(TypedDict):
 
 
 class Feelings(TypedDict):
-    """The value on each axis, and the changes that weigh most in them now, weightiest first."""
+    """The value on each axis, and the reasons for it.
+
+    The reasons are the changes that count most in those values now. The one that counts most is
+    first.
+    """
 
     axes: dict[str, float]
     reasons: list[FeelingChange]
 
 
 class AdjustFeeling(Operation, scope=Scope.WRITE, call=Call.QUEUED):
-    """Moves what a character feels toward another, within the axis's range. It goes one way only.
+    """Changes what `agent` feels toward `other`. The value stays within the axis's range.
 
-    `memory_id` names the memory of the character's that is behind the change, if there is one.
+    What `other` feels does not change. If one of the memories of `agent` caused the change, give
+    its id as `memory_id`.
     """
 
     agent: Name
@@ -86,7 +94,7 @@ class GetFeelings(
 ):
     """Returns what a character feels toward another now, and why.
 
-    The reasons are the five weightiest rises and the five weightiest falls of each axis.
+    For each axis, the reasons are the five rises and the five falls that count most now.
     """
 
     agent: Name
@@ -94,7 +102,10 @@ class GetFeelings(
 
 
 class ListFeelings(Operation, scope=Scope.READ, returns=dict[str, dict[str, float]]):
-    """Returns what a character feels now toward all it has felt anything for, by name and axis."""
+    """Returns what a character feels now toward others, by name and then by axis.
+
+    It lists everybody for whom the character has ever felt something.
+    """
 
     agent: Name
 
@@ -108,9 +119,10 @@ class GetFeelingHistory(Operation, scope=Scope.READ, returns=list[FeelingChange]
 
 
 class DefineFeelingAxes(Operation, scope=Scope.WRITE, call=Call.QUEUED):
-    """Declares all the axes of the game, in place of trust, affection, fear and respect.
+    """Defines all the game's feeling axes. They replace trust, affection, fear and respect.
 
-    Safe to call at every start. What was felt on an axis that is left out is hidden, not lost.
+    It is safe to call this at every start. If you leave an axis out, the feelings on it are hidden,
+    but not lost.
     """
 
     axes: FeelingAxes
@@ -118,7 +130,10 @@ class DefineFeelingAxes(Operation, scope=Scope.WRITE, call=Call.QUEUED):
 
 @dataclass
 class FeelingChanged(Event):
-    """A character's feeling toward another moved by `change`, to `value`. Fading raises none."""
+    """A character's feeling toward another changed by `change`, and is now `value`.
+
+    Fading does not cause this event.
+    """
 
     agent: str
     other: str

@@ -21,27 +21,31 @@ Agents = Annotated[list[Name], Field(max_length=limits.MAX_COUNT)]
 
 
 class GossipSettings(Message):
-    """How rumours travel. Loading a slot keeps these."""
+    """How rumours spread. Loading a slot does not change these settings."""
 
     hop_confidence: Fraction = Field(
-        default=0.8, description="The share of confidence that survives a telling at neutral trust."
+        default=0.8,
+        description="The part of the confidence that is left after one telling, at neutral trust.",
     )
     secret_trust: Level = Field(
         default=FEELING_MAX,
-        description="Secrets are gossiped only to those trusted more than this. 100 is never.",
+        description="Gossip tells a secret only if the speaker's trust in the listener is above"
+        " this. 100 means never.",
     )
     min_importance: Fraction = Field(
-        default=0.2, description="What is less important is not gossiped."
+        default=0.2, description="Gossip leaves out memories that are less important than this."
     )
     min_confidence: Fraction = Field(
-        default=0.2, description="What the speaker believes less is not gossiped."
+        default=0.2,
+        description="Gossip leaves out memories that the speaker believes less than this.",
     )
 
 
 class TraceStep(TypedDict):
-    """One character in a chain, with when it learned the memory and how sure of it it was.
+    """One character that a memory passed through: when it learned the memory, and how sure it was.
 
-    `how` is "heard" but in the last step: there it is "witnessed", "authored", "lore" or "lied".
+    In the last step, `how` is "witnessed", "authored", "lore" or "lied". In all other steps it is
+    "heard".
     """
 
     agent: str
@@ -52,10 +56,13 @@ class TraceStep(TypedDict):
 
 
 class RecordEvent(Operation, scope=Scope.WRITE, call=Call.QUEUED, returns=str):
-    """Gives exactly the witnesses a first-hand memory, all under one id, and returns that.
+    """Gives a memory to the witnesses, and to nobody else. Returns the memory's id.
 
-    `effects` maps axes to changes in feelings toward `actor`. They apply once to each character
-    that sees or hears of the event, scaled by its confidence.
+    Each witness knows it first-hand, and all have the same id for it.
+
+    `effects` gives, for each axis, a change in the feelings toward `actor`. The changes apply once
+    to each character that sees the event or hears of it. They are multiplied by that character's
+    confidence.
     """
 
     memory: NewMemory
@@ -65,10 +72,11 @@ class RecordEvent(Operation, scope=Scope.WRITE, call=Call.QUEUED, returns=str):
 
 
 class Tell(Operation, scope=Scope.WRITE, call=Call.QUEUED):
-    """Passes on a memory, even a secret one. The copy names its source and is less certain.
+    """Passes a memory to the listener, even a secret one.
 
-    A listener that has it already grows surer only if the word is independent of what it heard
-    before, or comes from nearer the origin.
+    The listener's copy names who told it, and has a lower confidence. A listener that already has
+    the memory becomes more sure in only two cases: the new report is independent of what it heard
+    before, or the report comes from nearer the origin.
     """
 
     speaker: Name
@@ -77,10 +85,10 @@ class Tell(Operation, scope=Scope.WRITE, call=Call.QUEUED):
 
 
 class TellLie(Operation, scope=Scope.WRITE, call=Call.QUEUED, returns=str):
-    """Tells something made up, and returns its id. To the listener it is hearsay like any other.
+    """Tells the listener a lie, and returns its id. To the listener it is like any other rumour.
 
-    The speaker gets no memory of it, and never comes to believe it. Give the same id and content
-    to tell the same lie again. `actor` and `effects` are as in `record_event`.
+    The speaker gets no memory of the lie, and never starts to believe it. To tell the same lie
+    again, give the same id and content. `actor` and `effects` work as in `record_event`.
     """
 
     speaker: Name
@@ -93,8 +101,9 @@ class TellLie(Operation, scope=Scope.WRITE, call=Call.QUEUED, returns=str):
 class Gossip(Operation, scope=Scope.WRITE, call=Call.QUEUED, returns=list[str]):
     """Tells up to `count` memories that are new to the listener, and returns their ids, best first.
 
-    It prefers what is important, recent, believed, and about somebody whom the listener knows.
-    In GDScript only the `async` twin returns the ids; `memory_told` reports each either way.
+    The speaker prefers memories that are important and recent, that it believes, and that are about
+    somebody whom the listener knows. In GDScript, only the `async` version returns the ids. With
+    both versions, `memory_told` reports each memory.
     """
 
     speaker: Name
@@ -103,7 +112,10 @@ class Gossip(Operation, scope=Scope.WRITE, call=Call.QUEUED, returns=list[str]):
 
 
 class Knows(Operation, scope=Scope.READ, returns=bool):
-    """Returns whether a character has a memory with this id, seen or heard, active or not."""
+    """Returns whether a character has a memory with this id.
+
+    The memory can be seen or heard, and active or not.
+    """
 
     agent: Name
     id: Name
@@ -116,14 +128,20 @@ class WhoKnows(Operation, scope=Scope.READ, returns=list[str]):
 
 
 class TraceMemory(Operation, scope=Scope.READ, returns=list[TraceStep]):
-    """Returns how a memory reached a character: from it, through each teller, to the origin."""
+    """Returns how a memory reached a character.
+
+    The list starts with that character, goes through each teller, and ends at the origin.
+    """
 
     agent: Name
     id: Name
 
 
 class IsLie(Operation, scope=Scope.READ, returns=bool):
-    """Returns whether a character's memory goes back to `tell_lie`. The character cannot tell."""
+    """Returns whether a character's memory started with `tell_lie`.
+
+    The character itself does not know this.
+    """
 
     agent: Name
     id: Name
@@ -136,11 +154,14 @@ class ConfigureGossip(Operation, scope=Scope.ADMIN, call=Call.QUEUED):
 
 
 class DefineGroup(Operation, scope=Scope.WRITE, call=Call.QUEUED):
-    """Declares a group's lore, which all its members remember. Safe to call at every start.
+    """Defines a group and its lore, which is the memories that all its members have.
 
-    `members` join once in each playthrough, so one that has left stays out. Lore is given and
-    reworded as by `define_memories`. With `replace`, the group's other lore is withdrawn, and new
-    games start with only these members.
+    It is safe to call this at every start. The `members` join once in each playthrough, so a member
+    that has left does not join again. Lore is added and reworded in the same way as in
+    `define_memories`.
+
+    With `replace`, the group's other lore is removed, and new games start with only these
+    members.
     """
 
     group: Name
@@ -150,14 +171,17 @@ class DefineGroup(Operation, scope=Scope.WRITE, call=Call.QUEUED):
 
 
 class JoinGroup(Operation, scope=Scope.WRITE, call=Call.QUEUED):
-    """Makes a character a member in this playthrough. It learns the lore, present and future."""
+    """Makes a character a member of a group for this playthrough.
+
+    It learns the group's lore, and also any lore that is added later.
+    """
 
     agent: Name
     group: Name
 
 
 class LeaveGroup(Operation, scope=Scope.WRITE, call=Call.QUEUED):
-    """Takes a character out of a group. It forgets the lore, unless it is to `keep_lore`."""
+    """Takes a character out of a group. It forgets the group's lore, unless `keep_lore` is true."""
 
     agent: Name
     group: Name
@@ -178,7 +202,7 @@ class ListGroupMembers(Operation, scope=Scope.READ, returns=list[str]):
 
 @dataclass
 class EventRecorded(Event):
-    """These characters witnessed an event. Those that had seen it before are left out."""
+    """These characters witnessed an event. Those that had already seen it are not listed."""
 
     memory: Memory
     witnesses: list[str]
@@ -186,9 +210,9 @@ class EventRecorded(Event):
 
 @dataclass
 class MemoryTold(Event):
-    """Something was told, gossiped or lied. `outcome` is "learned", "confirmed" or "known".
+    """A speaker told a listener something, through `tell`, `gossip` or `tell_lie`.
 
-    `memory` is the listener's copy.
+    `outcome` is "learned", "confirmed" or "known". `memory` is the listener's copy.
     """
 
     speaker: str

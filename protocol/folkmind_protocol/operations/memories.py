@@ -11,7 +11,8 @@ from folkmind_protocol.values import Flag, Name
 class AddMemory(Operation, scope=Scope.WRITE, call=Call.QUEUED, returns=str):
     """Gives a character a memory and returns its id.
 
-    Adding an id again changes nothing if the content is the same, and is an error otherwise.
+    If the character already has this id with the same content, nothing changes. If the content is
+    different, the call fails.
     """
 
     agent: Name
@@ -19,18 +20,20 @@ class AddMemory(Operation, scope=Scope.WRITE, call=Call.QUEUED, returns=str):
 
 
 class AddMemories(Operation, scope=Scope.WRITE, call=Call.QUEUED, returns=list[str]):
-    """Adds all of the memories or none of them, and returns their ids."""
+    """Adds several memories and returns their ids. If one cannot be added, none is added."""
 
     agent: Name
     memories: NewMemories
 
 
 class DefineMemories(Operation, scope=Scope.WRITE, call=Call.QUEUED):
-    """Declares authored memories, such as a backstory. Safe to call at every start.
+    """Defines memories that you wrote for the game, such as a backstory.
 
-    Each is added once to a playthrough, and again by `new_game`. What play has changed or forgotten
-    stays so. Give each an id to be able to reword it later; without one it is known by its content.
-    With `replace`, the character's other authored memories are withdrawn.
+    It is safe to call this at every start. Each memory is added once in a playthrough, and again by
+    `new_game`. A memory that was changed or forgotten during play stays that way.
+
+    Give each memory an id, so that you can change its words later. A memory without an id is
+    identified by its content. With `replace`, the character's other defined memories are removed.
     """
 
     agent: Name
@@ -39,7 +42,7 @@ class DefineMemories(Operation, scope=Scope.WRITE, call=Call.QUEUED):
 
 
 class UpdateMemory(Operation, scope=Scope.WRITE, call=Call.QUEUED):
-    """Replaces some fields of a memory. Pinning one brings it back into the active set."""
+    """Replaces some fields of a memory. If you pin a memory, it returns to the active set."""
 
     agent: Name
     id: Name
@@ -47,7 +50,7 @@ class UpdateMemory(Operation, scope=Scope.WRITE, call=Call.QUEUED):
 
 
 class ForgetMemory(Operation, scope=Scope.WRITE, call=Call.QUEUED, quota_exempt=True):
-    """Removes a memory for good, also from the summary that it was a source of."""
+    """Removes a memory permanently. If it was part of a summary, it is removed from there too."""
 
     agent: Name
     id: Name
@@ -56,23 +59,26 @@ class ForgetMemory(Operation, scope=Scope.WRITE, call=Call.QUEUED, quota_exempt=
 class ForgetAgent(Operation, scope=Scope.WRITE, call=Call.QUEUED, quota_exempt=True):
     """Removes a character with its memories, feelings, block edits, groups and relationship scores.
 
-    What others remember of it and feel toward it stays. A token also needs the scope `secrets`.
+    Other characters keep their memories of it and their feelings toward it. A token also needs the
+    scope `secrets` for this call.
     """
 
     agent: Name
 
 
 class ConsolidateOldMemories(Operation, scope=Scope.WRITE, call=Call.QUEUED):
-    """Folds memories over a week old, unpinned and under importance 0.7 into weekly summaries.
+    """Combines a character's old memories into weekly summaries.
 
-    Search still finds the originals. A full active set is consolidated without this call.
+    It takes the memories that are more than a week old, are not pinned, and have an importance
+    below 0.7. Search still finds the original memories. When the active set is full, it is
+    consolidated without this call.
     """
 
     agent: Name
 
 
 class SummarizeMemoriesByWeek(Operation, scope=Scope.READ, returns=list[Memory]):
-    """Returns quick weekly summaries of the given memories, oldest first, and stores nothing."""
+    """Returns quick weekly summaries of the given memories, oldest first. It stores nothing."""
 
     memories: NewMemories
 
@@ -103,16 +109,17 @@ class MemoryForgotten(Event):
 
 @dataclass
 class AgentForgotten(Event):
-    """A character was removed. This stands in for a signal for each thing that it had."""
+    """A character was removed. There are no separate signals for the things that it had."""
 
     agent: str
 
 
 @dataclass
 class MemoriesConsolidated(Event):
-    """Memories left a character's active set for these summaries.
+    """Memories left a character's active set, and these summaries took their place.
 
-    One with `metadata.draft` true gets its final text later, in `memory_updated`.
+    If a summary has `metadata.draft` set to true, its finished text comes later, in
+    `memory_updated`.
     """
 
     agent: str

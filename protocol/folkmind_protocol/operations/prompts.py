@@ -12,7 +12,10 @@ from folkmind_protocol.values import Flag, Label, Message, Name, Names, Text, Ti
 
 
 class PromptContext(Message):
-    """The situation that a prompt is for. Other keys are ignored, so a game can pass its own."""
+    """The situation that a prompt is for.
+
+    Other keys are ignored, so a game can pass its own dictionary.
+    """
 
     model_config = ConfigDict(extra="ignore")
 
@@ -20,23 +23,27 @@ class PromptContext(Message):
 
 
 class Situation(PromptContext):
-    """What `build_prompt` is for. Other keys are ignored, so a game can pass its own."""
+    """The situation for `build_prompt`.
+
+    Other keys are ignored, so a game can pass its own dictionary.
+    """
 
     present: Names = Field(default_factory=list, description="Who else is there.")
-    query: Text = Field(default="", description="What was just said, to recall memories by.")
+    query: Text = Field(default="", description="What was just said. It is used to find memories.")
     include_history: Flag = Field(
         default=False, description="Whether the character knows the campaign archive."
     )
     include_blocks: Flag = Field(
-        default=True, description="Turn off if `get_system_prompt_addition` already gives them."
+        default=True,
+        description="Turn it off if you already use `get_system_prompt_addition` for the blocks.",
     )
 
 
 class PromptSettings(Message):
-    """The wording of prompts. Loading a slot keeps it."""
+    """The wording of prompts. Loading a slot does not change it."""
 
     language: Literal["english", "chinese"] = Field(
-        default="english", description="The supplied wording to start from."
+        default="english", description="The built-in wording to start from."
     )
     templates: Annotated[dict[Name, Label], Field(max_length=limits.MAX_LABELS)] = Field(
         default_factory=dict, description="All of the game's own templates, by name."
@@ -48,7 +55,7 @@ class PromptSettings(Message):
 
 
 class PromptWording(TypedDict):
-    """The wording in force: the language's, with the game's own over it."""
+    """The wording that is in use: that of the language, with the game's own changes."""
 
     language: str
     templates: dict[str, str]
@@ -56,14 +63,17 @@ class PromptWording(TypedDict):
 
 
 class PromptItem(TypedDict):
-    """`id` is a memory's id, a block's label, a name or an event's text, as suits the section."""
+    """One item of a prompt.
+
+    Depending on the section, `id` is a memory's id, a block's label, a name or an event's text.
+    """
 
     section: str
     id: str
 
 
 class BuiltPrompt(TypedDict):
-    """Prompt text and its size, which is an estimate unless `exact`.
+    """The text of a prompt, and its size in tokens. The size is an estimate unless `exact` is true.
 
     An item that was only shortened is in both `included` and `cut`.
     """
@@ -83,8 +93,9 @@ class BuildPrompt(
 ):
     """Returns what a model needs to play the character, within a budget of tokens.
 
-    It joins blocks, memories, relationships with those present and, on request, campaign history.
-    Stable text comes first, nothing appears twice, and the least useful is cut first.
+    The prompt has blocks, memories, and the relationships with the characters who are present. If
+    you ask for it, it also has the campaign's history. Text that rarely changes comes first, and
+    nothing appears twice. If there is too much, the least useful text is cut first.
     """
 
     agent: Name
@@ -93,9 +104,10 @@ class BuildPrompt(
 
 
 class FormatMemoriesForPrompt(Operation, scope=Scope.READ, returns=str):
-    """Returns prompt text: three recent memories, three with `other_agent`, three important ones.
+    """Returns memories as prompt text.
 
-    No memory appears twice, and each takes exactly one line.
+    It has three recent memories, three with `other_agent`, and three important ones. No memory
+    appears twice, and each takes exactly one line.
     """
 
     agent: Name
@@ -103,13 +115,16 @@ class FormatMemoriesForPrompt(Operation, scope=Scope.READ, returns=str):
 
 
 class FormatTimestamp(Operation, scope=Scope.READ, returns=str):
-    """Says how long ago a time was by the world's clock, such as "Today" or "3 days ago"."""
+    """Returns how long ago a time was on the world's clock, such as "Today" or "3 days ago"."""
 
     timestamp: Timestamp
 
 
 class CountTokens(Operation, scope=Scope.READ, returns=int):
-    """Counts a text as budgets do: with the sidecar's tokenizer, or else by a cautious estimate."""
+    """Counts the tokens of a text, in the same way as token budgets do.
+
+    It uses the sidecar's tokenizer. Without one, it gives a careful estimate.
+    """
 
     text: Text
 
@@ -121,4 +136,4 @@ class ConfigurePrompts(Operation, scope=Scope.ADMIN, call=Call.QUEUED):
 
 
 class GetPromptWording(Operation, scope=Scope.READ, returns=PromptWording):
-    """Returns every template and word in force."""
+    """Returns every template and word that is in use."""

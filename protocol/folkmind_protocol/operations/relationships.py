@@ -15,7 +15,7 @@ RELATIONSHIP_DEFAULT = 50
 
 
 class Relationship(TypedDict):
-    """The score of a pair, whose names are in sorted order."""
+    """The relationship score of two characters. Their names are in sorted order."""
 
     agent1: str
     agent2: str
@@ -23,7 +23,7 @@ class Relationship(TypedDict):
 
 
 class RelationshipHistory(TypedDict):
-    """A pair's score, with the count of all shared memories and the five newest."""
+    """The score of two characters, the number of their shared memories, and the five newest."""
 
     current_score: int
     status: str
@@ -32,14 +32,20 @@ class RelationshipHistory(TypedDict):
 
 
 class GetRelationshipScore(Operation, scope=Scope.READ, returns=int, fallback=RELATIONSHIP_DEFAULT):
-    """Returns a pair's score, from 0 to 100. It starts at 50 and is the same both ways."""
+    """Returns the relationship score of two characters, from 0 to 100.
+
+    It starts at 50, and is the same in both directions.
+    """
 
     agent1: Name
     agent2: Name
 
 
 class UpdateRelationship(Operation, scope=Scope.WRITE, call=Call.QUEUED):
-    """Moves a pair's score, within 0 and 100. Both remember a move of 5 points or more."""
+    """Changes the score of two characters. It stays between 0 and 100.
+
+    If it changes by 5 points or more, both characters get a memory of that.
+    """
 
     agent1: Name
     agent2: Name
@@ -47,7 +53,7 @@ class UpdateRelationship(Operation, scope=Scope.WRITE, call=Call.QUEUED):
 
 
 class RecordRelationshipEvent(Operation, scope=Scope.WRITE, call=Call.QUEUED):
-    """Gives both characters the memory of a change, and leaves their score as it is."""
+    """Gives both characters the memory of a change, but does not change their score."""
 
     agent1: Name
     agent2: Name
@@ -56,7 +62,7 @@ class RecordRelationshipEvent(Operation, scope=Scope.WRITE, call=Call.QUEUED):
 
 
 class GetRelationshipStatus(Operation, scope=Scope.READ, returns=str):
-    """Names a score.
+    """Returns the name for a relationship score.
 
     From 90 it is "best friend", from 75 "close friend", from 60 "friend", from 45 "acquaintance",
     from 30 "neutral", from 15 "unfriendly", and below that "hostile".
@@ -76,19 +82,19 @@ class GetRelationshipHistory(
         recent_interactions=[],
     ),
 ):
-    """Returns a pair's score and status, and what the first remembers of the second."""
+    """Returns two characters' score and status, and what the first remembers of the second."""
 
     agent1: Name
     agent2: Name
 
 
 class ListRelationships(Operation, scope=Scope.READ, returns=list[Relationship]):
-    """Returns every pair whose score has been set, sorted by name."""
+    """Returns every pair of characters whose score has been set, sorted by name."""
 
 
 @dataclass
 class RelationshipUpdated(Event):
-    """A pair's score was updated."""
+    """The relationship score of two characters was updated."""
 
     agent1: str
     agent2: str

@@ -13,21 +13,27 @@ from folkmind_protocol.values import Count, Duration, Flag, Label, Name
 
 
 class MemoryPage(TypedDict):
-    """Some memories, and the `cursor` of the next page, which is empty after the last."""
+    """One page of memories, and the `cursor` of the next page.
+
+    On the last page, `cursor` is empty.
+    """
 
     memories: list[Memory]
     cursor: str
 
 
 class GetMemory(Operation, scope=Scope.READ, returns=Memory | None):
-    """Returns the memory with this id, active or not, or null if the character has none."""
+    """Returns the memory with this id, active or not. Returns null if the character has none."""
 
     agent: Name
     id: Name
 
 
 class GetMemories(Operation, scope=Scope.READ, returns=list[Memory]):
-    """Returns what is most on a character's mind: importance counts for 0.7, recency for 0.3."""
+    """Returns the memories that matter most to a character now.
+
+    In the ranking, importance has a weight of 0.7, and how recent a memory is has a weight of 0.3.
+    """
 
     agent: Name
     count: Count = 10
@@ -42,7 +48,10 @@ class GetRecentMemories(Operation, scope=Scope.READ, returns=list[Memory]):
 
 
 class GetMemoriesSince(Operation, scope=Scope.READ, returns=list[Memory]):
-    """Returns memories of the last hours of the world's time, ranked as by `get_memories`."""
+    """Returns memories from the last `hours_ago` hours of the world's time.
+
+    They are ranked as in `get_memories`.
+    """
 
     agent: Name
     hours_ago: Duration
@@ -50,7 +59,7 @@ class GetMemoriesSince(Operation, scope=Scope.READ, returns=list[Memory]):
 
 
 class GetMemoriesWithAgent(Operation, scope=Scope.READ, returns=list[Memory]):
-    """Returns memories in which another character took part, ranked as by `get_memories`."""
+    """Returns memories in which `other_agent` took part. They are ranked as in `get_memories`."""
 
     agent: Name
     other_agent: Name
@@ -58,7 +67,10 @@ class GetMemoriesWithAgent(Operation, scope=Scope.READ, returns=list[Memory]):
 
 
 class GetMemoryPage(Operation, scope=Scope.READ, returns=MemoryPage):
-    """Walks through memories in the order they were added, or back. Start with an empty cursor."""
+    """Returns one page of memories, in the order in which they were added.
+
+    `newest_first` reverses the order. For the first page, give an empty cursor.
+    """
 
     agent: Name
     cursor: Label = ""
@@ -68,7 +80,7 @@ class GetMemoryPage(Operation, scope=Scope.READ, returns=MemoryPage):
 
 
 class CountMemories(Operation, scope=Scope.READ, returns=int):
-    """Counts the memories that pass the filter, by default within the active set."""
+    """Counts the memories that match the filter. By default, it counts only active memories."""
 
     agent: Name
     filter: MemoryFilter = Field(default_factory=MemoryFilter)
@@ -80,7 +92,7 @@ class ListAgents(Operation, scope=Scope.READ, returns=list[str]):
 
 @dataclass
 class MemoryRetrieved(Event):
-    """This client's own listing, search or prompt drew on these memories."""
+    """A list, search or prompt that this client asked for used these memories."""
 
     agent: str
     memories: list[Memory]

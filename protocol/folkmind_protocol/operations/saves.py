@@ -12,9 +12,11 @@ from folkmind_protocol.values import Name
 
 
 class Slot(TypedDict):
-    """A saved slot: the world's time and the Unix time at which it was saved, and its bytes.
+    """A saved slot.
 
-    A slot that is too damaged to describe has `damaged` set, and its file's name as `name`.
+    `game_time` is the world's time when it was saved, and `real_time` is the Unix time.
+    `size_bytes` is its size. If a slot is too damaged to describe, `damaged` is true and `name` is
+    the name of its file.
     """
 
     name: str
@@ -25,7 +27,7 @@ class Slot(TypedDict):
 
 
 class ImportReport(TypedDict):
-    """What an import added, how much it found already there, and what it had to leave out."""
+    """What an import added, how much was already there, and what it had to leave out."""
 
     memories: int
     relationships: int
@@ -34,19 +36,19 @@ class ImportReport(TypedDict):
 
 
 class SaveSlot(Operation, scope=Scope.WRITE, bulk=True, quota_exempt=True, heavy=True):
-    """Saves the whole world under a name, replacing any slot of that name."""
+    """Saves the whole world under a name. If a slot has that name already, it is replaced."""
 
     name: Name
 
 
 class LoadSlot(Operation, scope=Scope.WRITE, bulk=True, replacing=True):
-    """Puts the whole world back as it was saved. The slot stays as it is."""
+    """Puts the whole world back as it was when the slot was saved. The slot does not change."""
 
     name: Name
 
 
 class ListSlots(Operation, scope=Scope.READ, returns=list[Slot], bulk=True, needs_state=False):
-    """Returns the world's slots, the last saved first."""
+    """Returns the world's slots, the most recently saved first."""
 
 
 class DeleteSlot(Operation, scope=Scope.WRITE, bulk=True, quota_exempt=True):
@@ -56,14 +58,14 @@ class DeleteSlot(Operation, scope=Scope.WRITE, bulk=True, quota_exempt=True):
 
 
 class NewGame(Operation, scope=Scope.WRITE, bulk=True, replacing=True):
-    """Empties the world, winds game time back to its start and applies authored memories again.
+    """Empties the world, sets game time back to its start, and adds your defined memories again.
 
     Slots and settings stay.
     """
 
 
 class ExportWorld(Operation, scope=Scope.ADMIN, writes=False, returns=str, bulk=True, heavy=True):
-    """Returns the whole world as one checksummed ASCII string, for the game's own save file."""
+    """Returns the whole world as one ASCII string with a checksum, for the game's own save file."""
 
 
 class ImportWorld(Operation, scope=Scope.ADMIN, bulk=True, replacing=True):
@@ -73,9 +75,11 @@ class ImportWorld(Operation, scope=Scope.ADMIN, bulk=True, replacing=True):
 
 
 class ImportFiles(Operation, scope=Scope.ADMIN, returns=ImportReport, bulk=True):
-    """Adds Microverse-style JSON files and CSV backstories, given as file name to bytes.
+    """Imports Microverse-style JSON files, and backstories in CSV files.
 
-    Importing twice adds nothing, and an import that fails changes nothing.
+    Microverse-style files are the memory and relationship files of an older `MemoryManager` API,
+    which is named after the Godot game Microverse. `files` maps each file's name to its bytes.
+    Importing the same files again adds nothing. An import that fails changes nothing.
     """
 
     files: dict[Name, bytes]
@@ -83,7 +87,7 @@ class ImportFiles(Operation, scope=Scope.ADMIN, returns=ImportReport, bulk=True)
 
 @dataclass
 class SlotSaved(Event):
-    """A slot is on disk."""
+    """A slot was saved, and is on disk."""
 
     slot: str
 
@@ -105,6 +109,6 @@ class WorldLoaded(Event):
 
 @dataclass
 class FilesImported(Event):
-    """Files were imported. This stands in for a signal for each memory."""
+    """Files were imported. There are no separate signals for the imported memories."""
 
     report: ImportReport

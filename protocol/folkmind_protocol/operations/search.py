@@ -9,9 +9,10 @@ from folkmind_protocol.values import Count, Name, Text
 
 
 class SearchExplanation(TypedDict):
-    """Why a memory was found: `score` is the sum of `parts` times the product of `factors`.
+    """Why a memory was found.
 
-    `terms` gives the share of each query word in the part named `words`.
+    `score` is the sum of `parts`, multiplied by each of the `factors`. `terms` shows how much each
+    word of the query adds to the part named `words`.
     """
 
     memory: Memory
@@ -22,9 +23,10 @@ class SearchExplanation(TypedDict):
 
 
 class SearchMemories(Operation, scope=Scope.READ, returns=list[Memory]):
-    """Returns the memories that best match the query, consolidated ones included.
+    """Returns the memories that best match the query. It also finds consolidated memories.
 
-    Relevance leads, and recency and importance scale it mildly. No match gives no result.
+    How well a memory matches counts most. Recent and important memories score a little higher. If
+    nothing matches, the result is empty.
     """
 
     agent: Name
@@ -34,7 +36,7 @@ class SearchMemories(Operation, scope=Scope.READ, returns=list[Memory]):
 
 
 class ExplainSearch(Operation, scope=Scope.READ, returns=list[SearchExplanation]):
-    """Searches as `search_memories` does, and gives each part of each score."""
+    """Searches like `search_memories`, and also returns the parts of each score."""
 
     agent: Name
     query: Text

@@ -14,11 +14,11 @@ from folkmind_protocol.values import Name
 
 
 class WorldInfo(TypedDict):
-    """A world's state of affairs.
+    """A world's present state.
 
-    `clock` is "wall" or "game". `cold_agents` are still being loaded or indexed. `pending_jobs` is
-    0 once that and all other background work is done. `commits` counts from when the world was
-    opened.
+    `clock` is "wall" (real time) or "game". `cold_agents` is the number of characters that are
+    still being loaded or indexed. `pending_jobs` is 0 when that and all other background work is
+    done. `commits` counts the commits since the world was opened.
     """
 
     name: str
@@ -36,7 +36,7 @@ class ConfigureWorld(Operation, scope=Scope.ADMIN, call=Call.QUEUED):
 
 
 class GetWorldInfo(Operation, scope=Scope.READ, returns=WorldInfo):
-    """Returns the world's name, clock and settings, and what it is busy with."""
+    """Returns the world's name, clock and settings, and how much background work is left."""
 
 
 class ListWorlds(Operation, scope=Scope.ADMIN, writes=False, returns=list[str], needs_state=False):
@@ -44,7 +44,7 @@ class ListWorlds(Operation, scope=Scope.ADMIN, writes=False, returns=list[str], 
 
 
 class PreloadAgents(Operation, scope=Scope.READ, call=Call.QUEUED):
-    """Brings these characters into memory before the others, after a start or a load."""
+    """Loads these characters before the others, after a start or after a slot is loaded."""
 
     names: Annotated[list[Name], Field(max_length=limits.MAX_COUNT)]
 
@@ -55,6 +55,6 @@ class Flush(Operation, scope=Scope.WRITE, bulk=True, quota_exempt=True, any_epoc
 
 @dataclass
 class SettingsChanged(Event):
-    """The world's settings changed. These are all of them."""
+    """The world's settings changed. `settings` has all of them, not only the changed ones."""
 
     settings: dict[str, Any]

@@ -34,7 +34,10 @@ class BlockingCalls(ABC):
         full_state: Mapping[str, Any],
         state_delta: Mapping[str, Any] | None = None,
     ) -> None:
-        """Archives a turn. Turns may be skipped; one that is not later than the last is refused."""
+        """Adds a turn of the game to the archive.
+
+        You can skip turn numbers. A turn is refused if its number is not higher than the last
+        one."""
         self._call("record_turn", {
             "turn_number": turn_number,
             "full_state": full_state,
@@ -42,14 +45,17 @@ class BlockingCalls(ABC):
         })
 
     def get_context_for_prompt(self, turn_number: int) -> str:
-        """Returns the campaign as prompt text: major events, character status and trends.
+        """Returns the campaign as prompt text: major events, the status of characters, and trends.
 
-        It is empty before the first summary, and on turns that `inject_interval` leaves out."""
+        The text is empty before the first summary. It is also empty on the turns that
+        `inject_interval` leaves out."""
         result: str = self._call("get_context_for_prompt", {"turn_number": turn_number})
         return result
 
     def get_context_adaptive(self, turn_number: int, token_budget: int = 1000) -> str:
-        """Returns the most important of the campaign that fits the budget, on any turn."""
+        """Returns the most important parts of the campaign that fit in the token budget.
+
+        It works on any turn."""
         result: str = self._call("get_context_adaptive", {
             "turn_number": turn_number,
             "token_budget": token_budget,
@@ -57,7 +63,7 @@ class BlockingCalls(ABC):
         return result
 
     def inject_archive_to_prompt(self, turn_number: int, prompt: str) -> str:
-        """Returns the prompt, followed by what `get_context_for_prompt` gives, if anything."""
+        """Returns the prompt, followed by the text of `get_context_for_prompt` if there is any."""
         result: str = self._call("inject_archive_to_prompt", {
             "turn_number": turn_number,
             "prompt": prompt,
@@ -65,34 +71,36 @@ class BlockingCalls(ABC):
         return result
 
     def get_archived_events(self, count: int = 100) -> list[ArchivedEvent]:
-        """Returns the campaign's most important events, oldest first, for a journal or a recap."""
+        """Returns the campaign's most important events, oldest first.
+
+        You can use them for a journal, or to tell the player the story so far."""
         result: list[ArchivedEvent] = self._call("get_archived_events", {"count": count})
         return result
 
     def get_archived_turn(self, turn_number: int) -> ArchivedTurn:
-        """Returns a turn whose state or delta is still held."""
+        """Returns a turn, if the archive still has its state or its delta."""
         result: ArchivedTurn = self._call("get_archived_turn", {"turn_number": turn_number})
         return result
 
     def get_archive_info(self) -> ArchiveInfo:
-        """Returns which turns each tier holds, and the archive's settings."""
+        """Returns which turns are kept as states, as deltas and as summaries, and the settings."""
         result: ArchiveInfo = self._call("get_archive_info", {})
         return result
 
     def get_archive_size(self) -> int:
-        """Returns the bytes that the archive holds, counted as compact JSON."""
+        """Returns the archive's size in bytes, measured as compact JSON."""
         result: int = self._call("get_archive_size", {})
         return result
 
     def compact_archive(self, max_size_bytes: int) -> Compaction:
-        """Drops the least needed detail until the archive is this small.
+        """Removes the least needed details until the archive is no larger than `max_size_bytes`.
 
         Important events, the status of characters and the tracked numbers always stay."""
         result: Compaction = self._call("compact_archive", {"max_size_bytes": max_size_bytes})
         return result
 
     def archive_to_dict(self) -> dict[str, Any]:
-        """Returns all that the archive holds, safe in a JSON save."""
+        """Returns the whole archive as a dictionary, which you can safely save as JSON."""
         result: dict[str, Any] = self._call("archive_to_dict", {})
         return result
 
@@ -102,12 +110,13 @@ class BlockingCalls(ABC):
         self._call("archive_from_dict", {"data": data})
 
     def configure_archive(self, settings: Mapping[str, Any]) -> None:
-        """Changes the given settings and keeps the others. Smaller sizes apply at once."""
+        """Changes the given settings and keeps the others. A smaller size takes effect at once."""
         self._call("configure_archive", {"settings": settings})
 
     def get_blocks(self, agent: str) -> list[Block]:
-        """Returns a character's blocks: `persona`, `human`, `system_rules`, then the rest by
-        label."""
+        """Returns a character's blocks.
+
+        `persona`, `human` and `system_rules` come first. The others follow, sorted by label."""
         result: list[Block] = self._call("get_blocks", {"agent": agent})
         return result
 
@@ -118,11 +127,13 @@ class BlockingCalls(ABC):
         value: str,
         options: Mapping[str, Any] | None = None,
     ) -> None:
-        """Declares an authored block. Safe to call at every start.
+        """Defines a block that you wrote for the game. It is safe to call this at every start.
 
-        The block has this value until play changes it, and again in a new game. A shared block has
-        the value, description and limit that were defined last; give none of the three to only join
-        it."""
+        The block has this value until it is changed during play. A new game gives it this value
+        again.
+
+        A shared block has the value, description and limit that were defined last. To only add a
+        character to a shared block, give none of these three."""
         self._call("define_block", {
             "agent": agent,
             "label": label,
@@ -131,15 +142,16 @@ class BlockingCalls(ABC):
         })
 
     def set_block(self, agent: str, label: str, value: str) -> None:
-        """Writes a block in this playthrough, even a read-only one. A new label makes a new
-        block."""
+        """Sets a block's text for this playthrough, even if the block is read-only.
+
+        A new label makes a new block."""
         self._call("set_block", {"agent": agent, "label": label, "value": value})
 
     def delete_block(self, agent: str, label: str, withdraw: bool = False) -> None:
-        """Takes a block from a character for this playthrough. Others keep a shared one.
+        """Removes a block from a character for this playthrough. Others keep a shared block.
 
-        With `withdraw` its definition goes too, so new games do not have it. A standard block can
-        only be withdrawn, which leaves it empty."""
+        With `withdraw`, the block's definition is removed too, so new games do not have it. A
+        standard block can only be deleted with `withdraw`, and that only makes it empty."""
         self._call("delete_block", {"agent": agent, "label": label, "withdraw": withdraw})
 
     def get_block_history(self, agent: str, label: str) -> list[BlockEdit]:
@@ -148,9 +160,9 @@ class BlockingCalls(ABC):
         return result
 
     def undo_block_edit(self, agent: str, label: str) -> bool:
-        """Takes back a block's newest change, and returns whether there was one.
+        """Undoes a block's newest change. Returns whether there was a change to undo.
 
-        Taking back the change that made a block removes the block."""
+        If that change created the block, the block is removed."""
         result: bool = self._call("undo_block_edit", {"agent": agent, "label": label})
         return result
 
@@ -159,12 +171,15 @@ class BlockingCalls(ABC):
         self._call("configure_blocks", {"settings": settings})
 
     def get_system_prompt_addition(self, agent: str) -> str:
-        """Returns text for a model's system prompt: how to keep its memory, then its blocks."""
+        """Returns text for a model's system prompt.
+
+        The text tells the model how to manage its memory, and then gives the character's blocks."""
         result: str = self._call("get_system_prompt_addition", {"agent": agent})
         return result
 
     def get_tools_definitions(self, format: str = "anthropic") -> list[dict[str, Any]]:
-        """Returns the memory tools, as the `tools` of an "anthropic" or an "openai" request."""
+        """Returns the memory tools, for the `tools` field of an "anthropic" or an "openai"
+        request."""
         result: list[dict[str, Any]] = self._call("get_tools_definitions", {"format": format})
         return result
 
@@ -176,8 +191,8 @@ class BlockingCalls(ABC):
     ) -> str:
         """Runs a model's tool call for a character, and returns the text to give back to the model.
 
-        `arguments` is a dictionary or a JSON string. A mistake of the model's changes nothing and
-        is no failure: the text then starts with "Error:" and says how to try again."""
+        `arguments` is a dictionary or a JSON string. If the model made a mistake, nothing changes
+        and the call does not fail. The text then starts with "Error:" and says how to try again."""
         result: str = self._call("call_tool", {
             "agent": agent,
             "name": name,
@@ -186,11 +201,11 @@ class BlockingCalls(ABC):
         return result
 
     def set_time(self, seconds: float, shift_memories: bool = False) -> None:
-        """Sets the game time, which from then on moves only when told.
+        """Sets the game time. From then on, time moves only when the game moves it.
 
-        A world on the wall clock that already holds memories needs `shift_memories`, which moves
-        their timestamps so that they keep their ages. On game time, `shift_memories` does
-        nothing."""
+        If the world uses the wall clock (real time) and already has memories, you must give
+        `shift_memories`. It moves their timestamps, so that each memory keeps its age. If the world
+        already uses game time, `shift_memories` does nothing."""
         self._call("set_time", {"seconds": seconds, "shift_memories": shift_memories})
 
     def advance_time(self, seconds: float) -> None:
@@ -198,12 +213,16 @@ class BlockingCalls(ABC):
         self._call("advance_time", {"seconds": seconds})
 
     def get_time(self) -> float:
-        """Returns the world's time in seconds: game time, or else Unix time."""
+        """Returns the world's time in seconds: game time if the world uses it, or else Unix
+        time."""
         result: float = self._call("get_time", {})
         return result
 
     def get_model_info(self) -> ModelInfo:
-        """Returns whether `converse` has a model, sound options and an SDK. It asks no server."""
+        """Returns whether `converse` has what it needs: a model, valid options and the provider's
+        SDK.
+
+        It does not contact the model's server."""
         result: ModelInfo = self._call("get_model_info", {})
         return result
 
@@ -217,8 +236,9 @@ class BlockingCalls(ABC):
     ) -> str:
         """Starts a turn in which the sidecar's model answers as `agent`, and returns the turn's id.
 
-        The turn ends in `reply_finished`, with the exchange and the model's edits stored, or in
-        `reply_failed`, with none of them stored. The id is made up if `id` is empty."""
+        The turn ends with one of two signals. After `reply_finished`, the exchange and the model's
+        edits are stored. After `reply_failed`, none of them is stored. If `id` is empty, Folkmind
+        makes one."""
         result: str = self._call("converse", {
             "agent": agent,
             "speaker": speaker,
@@ -229,27 +249,33 @@ class BlockingCalls(ABC):
         return result
 
     def wait_for_reply(self, id: str) -> Reply:
-        """Returns a turn's reply once it has ended, or fails as the turn did.
+        """Waits until a turn has ended, and returns its reply. If the turn failed, this call fails
+        too.
 
-        The turn's further events go to this connection. In a game, use only the `async` twin."""
+        It fails with the turn's error. The turn's later events go to this connection. In a game,
+        use only the `async` version."""
         result: Reply = self._call("wait_for_reply", {"id": id})
         return result
 
     def cancel_turn(self, id: str) -> None:
-        """Ends a turn with `turn_cancelled`. Does nothing if the turn is stored or has ended."""
+        """Ends a turn with the error `turn_cancelled`.
+
+        It does nothing if the turn is already stored or has ended."""
         self._call("cancel_turn", {"id": id})
 
     def get_token_use(self, agent: str) -> TokenUse:
-        """Returns what a character's turns, summaries and reflections have used."""
+        """Returns how many tokens a character's turns, summaries and reflections have used."""
         result: TokenUse = self._call("get_token_use", {"agent": agent})
         return result
 
     def reset_token_use(self, agent: str) -> None:
-        """Counts a character's tokens from 0 again, which a load or a new game does not."""
+        """Sets a character's count of used tokens back to 0. A load or a new game does not do
+        this."""
         self._call("reset_token_use", {"agent": agent})
 
     def set_token_limit(self, agent: str, limit: int) -> None:
-        """Gives a character a limit of its own, or with 0 the `token_limit` setting again."""
+        """Gives a character its own token limit. With 0, it uses the `token_limit` setting
+        again."""
         self._call("set_token_limit", {"agent": agent, "limit": limit})
 
     def configure_conversation(self, settings: Mapping[str, Any]) -> None:
@@ -265,11 +291,10 @@ class BlockingCalls(ABC):
         reason: str = "",
         memory_id: str = "",
     ) -> None:
-        """Moves what a character feels toward another, within the axis's range. It goes one way
-        only.
+        """Changes what `agent` feels toward `other`. The value stays within the axis's range.
 
-        `memory_id` names the memory of the character's that is behind the change, if there is
-        one."""
+        What `other` feels does not change. If one of the memories of `agent` caused the change,
+        give its id as `memory_id`."""
         self._call("adjust_feeling", {
             "agent": agent,
             "other": other,
@@ -282,13 +307,14 @@ class BlockingCalls(ABC):
     def get_feelings(self, agent: str, other: str) -> Feelings:
         """Returns what a character feels toward another now, and why.
 
-        The reasons are the five weightiest rises and the five weightiest falls of each axis."""
+        For each axis, the reasons are the five rises and the five falls that count most now."""
         result: Feelings = self._call("get_feelings", {"agent": agent, "other": other})
         return result
 
     def list_feelings(self, agent: str) -> dict[str, dict[str, float]]:
-        """Returns what a character feels now toward all it has felt anything for, by name and
-        axis."""
+        """Returns what a character feels now toward others, by name and then by axis.
+
+        It lists everybody for whom the character has ever felt something."""
         result: dict[str, dict[str, float]] = self._call("list_feelings", {"agent": agent})
         return result
 
@@ -302,10 +328,10 @@ class BlockingCalls(ABC):
         return result
 
     def define_feeling_axes(self, axes: Mapping[str, Mapping[str, Any]]) -> None:
-        """Declares all the axes of the game, in place of trust, affection, fear and respect.
+        """Defines all the game's feeling axes. They replace trust, affection, fear and respect.
 
-        Safe to call at every start. What was felt on an axis that is left out is hidden, not
-        lost."""
+        It is safe to call this at every start. If you leave an axis out, the feelings on it are
+        hidden, but not lost."""
         self._call("define_feeling_axes", {"axes": axes})
 
     def record_event(
@@ -315,10 +341,13 @@ class BlockingCalls(ABC):
         actor: str = "",
         effects: Mapping[str, float] | None = None,
     ) -> str:
-        """Gives exactly the witnesses a first-hand memory, all under one id, and returns that.
+        """Gives a memory to the witnesses, and to nobody else. Returns the memory's id.
 
-        `effects` maps axes to changes in feelings toward `actor`. They apply once to each character
-        that sees or hears of the event, scaled by its confidence."""
+        Each witness knows it first-hand, and all have the same id for it.
+
+        `effects` gives, for each axis, a change in the feelings toward `actor`. The changes apply
+        once to each character that sees the event or hears of it. They are multiplied by that
+        character's confidence."""
         result: str = self._call("record_event", {
             "memory": memory,
             "witnesses": witnesses,
@@ -328,10 +357,11 @@ class BlockingCalls(ABC):
         return result
 
     def tell(self, speaker: str, listener: str, id: str) -> None:
-        """Passes on a memory, even a secret one. The copy names its source and is less certain.
+        """Passes a memory to the listener, even a secret one.
 
-        A listener that has it already grows surer only if the word is independent of what it heard
-        before, or comes from nearer the origin."""
+        The listener's copy names who told it, and has a lower confidence. A listener that already
+        has the memory becomes more sure in only two cases: the new report is independent of what it
+        heard before, or the report comes from nearer the origin."""
         self._call("tell", {"speaker": speaker, "listener": listener, "id": id})
 
     def tell_lie(
@@ -342,11 +372,11 @@ class BlockingCalls(ABC):
         actor: str = "",
         effects: Mapping[str, float] | None = None,
     ) -> str:
-        """Tells something made up, and returns its id. To the listener it is hearsay like any
-        other.
+        """Tells the listener a lie, and returns its id. To the listener it is like any other
+        rumour.
 
-        The speaker gets no memory of it, and never comes to believe it. Give the same id and
-        content to tell the same lie again. `actor` and `effects` are as in `record_event`."""
+        The speaker gets no memory of the lie, and never starts to believe it. To tell the same lie
+        again, give the same id and content. `actor` and `effects` work as in `record_event`."""
         result: str = self._call("tell_lie", {
             "speaker": speaker,
             "listener": listener,
@@ -360,8 +390,9 @@ class BlockingCalls(ABC):
         """Tells up to `count` memories that are new to the listener, and returns their ids, best
         first.
 
-        It prefers what is important, recent, believed, and about somebody whom the listener knows.
-        In GDScript only the `async` twin returns the ids; `memory_told` reports each either way."""
+        The speaker prefers memories that are important and recent, that it believes, and that are
+        about somebody whom the listener knows. In GDScript, only the `async` version returns the
+        ids. With both versions, `memory_told` reports each memory."""
         result: list[str] = self._call("gossip", {
             "speaker": speaker,
             "listener": listener,
@@ -370,7 +401,9 @@ class BlockingCalls(ABC):
         return result
 
     def knows(self, agent: str, id: str) -> bool:
-        """Returns whether a character has a memory with this id, seen or heard, active or not."""
+        """Returns whether a character has a memory with this id.
+
+        The memory can be seen or heard, and active or not."""
         result: bool = self._call("knows", {"agent": agent, "id": id})
         return result
 
@@ -380,13 +413,16 @@ class BlockingCalls(ABC):
         return result
 
     def trace_memory(self, agent: str, id: str) -> list[TraceStep]:
-        """Returns how a memory reached a character: from it, through each teller, to the origin."""
+        """Returns how a memory reached a character.
+
+        The list starts with that character, goes through each teller, and ends at the origin."""
         result: list[TraceStep] = self._call("trace_memory", {"agent": agent, "id": id})
         return result
 
     def is_lie(self, agent: str, id: str) -> bool:
-        """Returns whether a character's memory goes back to `tell_lie`. The character cannot
-        tell."""
+        """Returns whether a character's memory started with `tell_lie`.
+
+        The character itself does not know this."""
         result: bool = self._call("is_lie", {"agent": agent, "id": id})
         return result
 
@@ -401,11 +437,14 @@ class BlockingCalls(ABC):
         members: Sequence[str] | None = None,
         replace: bool = False,
     ) -> None:
-        """Declares a group's lore, which all its members remember. Safe to call at every start.
+        """Defines a group and its lore, which is the memories that all its members have.
 
-        `members` join once in each playthrough, so one that has left stays out. Lore is given and
-        reworded as by `define_memories`. With `replace`, the group's other lore is withdrawn, and
-        new games start with only these members."""
+        It is safe to call this at every start. The `members` join once in each playthrough, so a
+        member that has left does not join again. Lore is added and reworded in the same way as in
+        `define_memories`.
+
+        With `replace`, the group's other lore is removed, and new games start with only these
+        members."""
         self._call("define_group", {
             "group": group,
             "lore": lore,
@@ -414,12 +453,14 @@ class BlockingCalls(ABC):
         })
 
     def join_group(self, agent: str, group: str) -> None:
-        """Makes a character a member in this playthrough. It learns the lore, present and
-        future."""
+        """Makes a character a member of a group for this playthrough.
+
+        It learns the group's lore, and also any lore that is added later."""
         self._call("join_group", {"agent": agent, "group": group})
 
     def leave_group(self, agent: str, group: str, keep_lore: bool = False) -> None:
-        """Takes a character out of a group. It forgets the lore, unless it is to `keep_lore`."""
+        """Takes a character out of a group. It forgets the group's lore, unless `keep_lore` is
+        true."""
         self._call("leave_group", {"agent": agent, "group": group, "keep_lore": keep_lore})
 
     def list_groups(self, agent: str) -> list[str]:
@@ -435,12 +476,13 @@ class BlockingCalls(ABC):
     def add_memory(self, agent: str, memory: Mapping[str, Any] | Memory) -> str:
         """Gives a character a memory and returns its id.
 
-        Adding an id again changes nothing if the content is the same, and is an error otherwise."""
+        If the character already has this id with the same content, nothing changes. If the content
+        is different, the call fails."""
         result: str = self._call("add_memory", {"agent": agent, "memory": memory})
         return result
 
     def add_memories(self, agent: str, memories: Sequence[Mapping[str, Any] | Memory]) -> list[str]:
-        """Adds all of the memories or none of them, and returns their ids."""
+        """Adds several memories and returns their ids. If one cannot be added, none is added."""
         result: list[str] = self._call("add_memories", {"agent": agent, "memories": memories})
         return result
 
@@ -450,41 +492,46 @@ class BlockingCalls(ABC):
         memories: Sequence[Mapping[str, Any] | Memory],
         replace: bool = False,
     ) -> None:
-        """Declares authored memories, such as a backstory. Safe to call at every start.
+        """Defines memories that you wrote for the game, such as a backstory.
 
-        Each is added once to a playthrough, and again by `new_game`. What play has changed or
-        forgotten stays so. Give each an id to be able to reword it later; without one it is known
-        by its content. With `replace`, the character's other authored memories are withdrawn."""
+        It is safe to call this at every start. Each memory is added once in a playthrough, and
+        again by `new_game`. A memory that was changed or forgotten during play stays that way.
+
+        Give each memory an id, so that you can change its words later. A memory without an id is
+        identified by its content. With `replace`, the character's other defined memories are
+        removed."""
         self._call("define_memories", {"agent": agent, "memories": memories, "replace": replace})
 
     def update_memory(self, agent: str, id: str, changes: Mapping[str, Any]) -> None:
-        """Replaces some fields of a memory. Pinning one brings it back into the active set."""
+        """Replaces some fields of a memory. If you pin a memory, it returns to the active set."""
         self._call("update_memory", {"agent": agent, "id": id, "changes": changes})
 
     def forget_memory(self, agent: str, id: str) -> None:
-        """Removes a memory for good, also from the summary that it was a source of."""
+        """Removes a memory permanently. If it was part of a summary, it is removed from there
+        too."""
         self._call("forget_memory", {"agent": agent, "id": id})
 
     def forget_agent(self, agent: str) -> None:
         """Removes a character with its memories, feelings, block edits, groups and relationship
         scores.
 
-        What others remember of it and feel toward it stays. A token also needs the scope
-        `secrets`."""
+        Other characters keep their memories of it and their feelings toward it. A token also needs
+        the scope `secrets` for this call."""
         self._call("forget_agent", {"agent": agent})
 
     def consolidate_old_memories(self, agent: str) -> None:
-        """Folds memories over a week old, unpinned and under importance 0.7 into weekly summaries.
+        """Combines a character's old memories into weekly summaries.
 
-        Search still finds the originals. A full active set is consolidated without this call."""
+        It takes the memories that are more than a week old, are not pinned, and have an importance
+        below 0.7. Search still finds the original memories. When the active set is full, it is
+        consolidated without this call."""
         self._call("consolidate_old_memories", {"agent": agent})
 
     def summarize_memories_by_week(
         self,
         memories: Sequence[Mapping[str, Any] | Memory],
     ) -> list[Memory]:
-        """Returns quick weekly summaries of the given memories, oldest first, and stores
-        nothing."""
+        """Returns quick weekly summaries of the given memories, oldest first. It stores nothing."""
         result: list[Memory] = self._call("summarize_memories_by_week", {"memories": memories})
         return result
 
@@ -496,9 +543,9 @@ class BlockingCalls(ABC):
     ) -> BuiltPrompt:
         """Returns what a model needs to play the character, within a budget of tokens.
 
-        It joins blocks, memories, relationships with those present and, on request, campaign
-        history. Stable text comes first, nothing appears twice, and the least useful is cut
-        first."""
+        The prompt has blocks, memories, and the relationships with the characters who are present.
+        If you ask for it, it also has the campaign's history. Text that rarely changes comes first,
+        and nothing appears twice. If there is too much, the least useful text is cut first."""
         result: BuiltPrompt = self._call("build_prompt", {
             "agent": agent,
             "context": context,
@@ -511,21 +558,22 @@ class BlockingCalls(ABC):
         agent: str,
         context: Mapping[str, Any] | None = None,
     ) -> str:
-        """Returns prompt text: three recent memories, three with `other_agent`, three important
-        ones.
+        """Returns memories as prompt text.
 
-        No memory appears twice, and each takes exactly one line."""
+        It has three recent memories, three with `other_agent`, and three important ones. No memory
+        appears twice, and each takes exactly one line."""
         result: str = self._call("format_memories_for_prompt", {"agent": agent, "context": context})
         return result
 
     def format_timestamp(self, timestamp: int) -> str:
-        """Says how long ago a time was by the world's clock, such as "Today" or "3 days ago"."""
+        """Returns how long ago a time was on the world's clock, such as "Today" or "3 days ago"."""
         result: str = self._call("format_timestamp", {"timestamp": timestamp})
         return result
 
     def count_tokens(self, text: str) -> int:
-        """Counts a text as budgets do: with the sidecar's tokenizer, or else by a cautious
-        estimate."""
+        """Counts the tokens of a text, in the same way as token budgets do.
+
+        It uses the sidecar's tokenizer. Without one, it gives a careful estimate."""
         result: int = self._call("count_tokens", {"text": text})
         return result
 
@@ -534,17 +582,21 @@ class BlockingCalls(ABC):
         self._call("configure_prompts", {"settings": settings})
 
     def get_prompt_wording(self) -> PromptWording:
-        """Returns every template and word in force."""
+        """Returns every template and word that is in use."""
         result: PromptWording = self._call("get_prompt_wording", {})
         return result
 
     def get_relationship_score(self, agent1: str, agent2: str) -> int:
-        """Returns a pair's score, from 0 to 100. It starts at 50 and is the same both ways."""
+        """Returns the relationship score of two characters, from 0 to 100.
+
+        It starts at 50, and is the same in both directions."""
         result: int = self._call("get_relationship_score", {"agent1": agent1, "agent2": agent2})
         return result
 
     def update_relationship(self, agent1: str, agent2: str, change: int) -> None:
-        """Moves a pair's score, within 0 and 100. Both remember a move of 5 points or more."""
+        """Changes the score of two characters. It stays between 0 and 100.
+
+        If it changes by 5 points or more, both characters get a memory of that."""
         self._call("update_relationship", {"agent1": agent1, "agent2": agent2, "change": change})
 
     def record_relationship_event(
@@ -554,7 +606,7 @@ class BlockingCalls(ABC):
         change: int,
         new_score: int,
     ) -> None:
-        """Gives both characters the memory of a change, and leaves their score as it is."""
+        """Gives both characters the memory of a change, but does not change their score."""
         self._call("record_relationship_event", {
             "agent1": agent1,
             "agent2": agent2,
@@ -563,7 +615,7 @@ class BlockingCalls(ABC):
         })
 
     def get_relationship_status(self, score: int) -> str:
-        """Names a score.
+        """Returns the name for a relationship score.
 
         From 90 it is "best friend", from 75 "close friend", from 60 "friend", from 45
         "acquaintance", from 30 "neutral", from 15 "unfriendly", and below that "hostile"."""
@@ -571,7 +623,7 @@ class BlockingCalls(ABC):
         return result
 
     def get_relationship_history(self, agent1: str, agent2: str) -> RelationshipHistory:
-        """Returns a pair's score and status, and what the first remembers of the second."""
+        """Returns two characters' score and status, and what the first remembers of the second."""
         result: RelationshipHistory = self._call("get_relationship_history", {
             "agent1": agent1,
             "agent2": agent2,
@@ -579,12 +631,13 @@ class BlockingCalls(ABC):
         return result
 
     def list_relationships(self) -> list[Relationship]:
-        """Returns every pair whose score has been set, sorted by name."""
+        """Returns every pair of characters whose score has been set, sorted by name."""
         result: list[Relationship] = self._call("list_relationships", {})
         return result
 
     def get_memory(self, agent: str, id: str) -> Memory | None:
-        """Returns the memory with this id, active or not, or null if the character has none."""
+        """Returns the memory with this id, active or not. Returns null if the character has
+        none."""
         result: Memory | None = self._call("get_memory", {"agent": agent, "id": id})
         return result
 
@@ -594,7 +647,9 @@ class BlockingCalls(ABC):
         count: int = 10,
         filter: Mapping[str, Any] | None = None,
     ) -> list[Memory]:
-        """Returns what is most on a character's mind: importance counts for 0.7, recency for
+        """Returns the memories that matter most to a character now.
+
+        In the ranking, importance has a weight of 0.7, and how recent a memory is has a weight of
         0.3."""
         result: list[Memory] = self._call("get_memories", {
             "agent": agent,
@@ -609,7 +664,9 @@ class BlockingCalls(ABC):
         return result
 
     def get_memories_since(self, agent: str, hours_ago: float, count: int = 50) -> list[Memory]:
-        """Returns memories of the last hours of the world's time, ranked as by `get_memories`."""
+        """Returns memories from the last `hours_ago` hours of the world's time.
+
+        They are ranked as in `get_memories`."""
         result: list[Memory] = self._call("get_memories_since", {
             "agent": agent,
             "hours_ago": hours_ago,
@@ -623,7 +680,8 @@ class BlockingCalls(ABC):
         other_agent: str,
         count: int = 10,
     ) -> list[Memory]:
-        """Returns memories in which another character took part, ranked as by `get_memories`."""
+        """Returns memories in which `other_agent` took part. They are ranked as in
+        `get_memories`."""
         result: list[Memory] = self._call("get_memories_with_agent", {
             "agent": agent,
             "other_agent": other_agent,
@@ -639,8 +697,9 @@ class BlockingCalls(ABC):
         filter: Mapping[str, Any] | None = None,
         newest_first: bool = False,
     ) -> MemoryPage:
-        """Walks through memories in the order they were added, or back. Start with an empty
-        cursor."""
+        """Returns one page of memories, in the order in which they were added.
+
+        `newest_first` reverses the order. For the first page, give an empty cursor."""
         result: MemoryPage = self._call("get_memory_page", {
             "agent": agent,
             "cursor": cursor,
@@ -651,7 +710,7 @@ class BlockingCalls(ABC):
         return result
 
     def count_memories(self, agent: str, filter: Mapping[str, Any] | None = None) -> int:
-        """Counts the memories that pass the filter, by default within the active set."""
+        """Counts the memories that match the filter. By default, it counts only active memories."""
         result: int = self._call("count_memories", {"agent": agent, "filter": filter})
         return result
 
@@ -661,15 +720,15 @@ class BlockingCalls(ABC):
         return result
 
     def save_slot(self, name: str) -> None:
-        """Saves the whole world under a name, replacing any slot of that name."""
+        """Saves the whole world under a name. If a slot has that name already, it is replaced."""
         self._call("save_slot", {"name": name})
 
     def load_slot(self, name: str) -> None:
-        """Puts the whole world back as it was saved. The slot stays as it is."""
+        """Puts the whole world back as it was when the slot was saved. The slot does not change."""
         self._call("load_slot", {"name": name})
 
     def list_slots(self) -> list[Slot]:
-        """Returns the world's slots, the last saved first."""
+        """Returns the world's slots, the most recently saved first."""
         result: list[Slot] = self._call("list_slots", {})
         return result
 
@@ -678,13 +737,15 @@ class BlockingCalls(ABC):
         self._call("delete_slot", {"name": name})
 
     def new_game(self) -> None:
-        """Empties the world, winds game time back to its start and applies authored memories again.
+        """Empties the world, sets game time back to its start, and adds your defined memories
+        again.
 
         Slots and settings stay."""
         self._call("new_game", {})
 
     def export_world(self) -> str:
-        """Returns the whole world as one checksummed ASCII string, for the game's own save file."""
+        """Returns the whole world as one ASCII string with a checksum, for the game's own save
+        file."""
         result: str = self._call("export_world", {})
         return result
 
@@ -694,9 +755,11 @@ class BlockingCalls(ABC):
         self._call("import_world", {"data": data})
 
     def import_files(self, files: Mapping[str, bytes]) -> ImportReport:
-        """Adds Microverse-style JSON files and CSV backstories, given as file name to bytes.
+        """Imports Microverse-style JSON files, and backstories in CSV files.
 
-        Importing twice adds nothing, and an import that fails changes nothing."""
+        Microverse-style files are the memory and relationship files of an older `MemoryManager`
+        API, which is named after the Godot game Microverse. `files` maps each file's name to its
+        bytes. Importing the same files again adds nothing. An import that fails changes nothing."""
         result: ImportReport = self._call("import_files", {"files": files})
         return result
 
@@ -707,9 +770,10 @@ class BlockingCalls(ABC):
         count: int = 5,
         filter: Mapping[str, Any] | None = None,
     ) -> list[Memory]:
-        """Returns the memories that best match the query, consolidated ones included.
+        """Returns the memories that best match the query. It also finds consolidated memories.
 
-        Relevance leads, and recency and importance scale it mildly. No match gives no result."""
+        How well a memory matches counts most. Recent and important memories score a little higher.
+        If nothing matches, the result is empty."""
         result: list[Memory] = self._call("search_memories", {
             "agent": agent,
             "query": query,
@@ -725,7 +789,7 @@ class BlockingCalls(ABC):
         count: int = 5,
         filter: Mapping[str, Any] | None = None,
     ) -> list[SearchExplanation]:
-        """Searches as `search_memories` does, and gives each part of each score."""
+        """Searches like `search_memories`, and also returns the parts of each score."""
         result: list[SearchExplanation] = self._call("explain_search", {
             "agent": agent,
             "query": query,
@@ -739,7 +803,7 @@ class BlockingCalls(ABC):
         self._call("configure_world", {"settings": settings})
 
     def get_world_info(self) -> WorldInfo:
-        """Returns the world's name, clock and settings, and what it is busy with."""
+        """Returns the world's name, clock and settings, and how much background work is left."""
         result: WorldInfo = self._call("get_world_info", {})
         return result
 
@@ -749,7 +813,7 @@ class BlockingCalls(ABC):
         return result
 
     def preload_agents(self, names: Sequence[str]) -> None:
-        """Brings these characters into memory before the others, after a start or a load."""
+        """Loads these characters before the others, after a start or after a slot is loaded."""
         self._call("preload_agents", {"names": names})
 
     def flush(self) -> None:

@@ -3,26 +3,29 @@
 extends "../calls/manager_node.gd"
 ## The operations and events.
 
-## The archive wrote a summary ([code]reason[/code] is "summary") or shed detail
-## ("compaction").
+## The archive wrote a summary or removed details. [br]
+## [code]reason[/code] is "summary" in the first case, and "compaction" in the second.
 signal archive_compressed(turn_number: int, reason: String, size_bytes: int)
-## A block is new or has another value. [code]editor[/code] is the character whose tool call
-## did it.
+## A block is new or has a new value. [br]
+## If a tool call made the change, [code]editor[/code] is the character that made the call.
 signal block_changed(agent: String, label: String, value: String, editor: String)
 ## A character no longer has a block.
 signal block_deleted(agent: String, label: String)
 ## The game time was set or advanced.
 signal time_changed(seconds: float)
-## A reply grew by [code]piece[/code], to [code]text[/code]. If the two are equal, it has
-## begun, or begun again.
+## More of a reply has arrived. [code]piece[/code] is the new part, and [code]text[/code] is
+## the whole reply so far. [br]
+## If the two are equal, the reply has just started, or has started again.
 signal reply_streamed(id: String, agent: String, piece: String, text: String)
-## A turn is on disk. Like a turn's other events, it goes only to the turn's caller.
+## A turn has finished and is saved on disk. [br]
+## Like all events of a turn, this goes only to the turn's caller.
 signal reply_finished(id: String, agent: String, reply: Dictionary)
 ## A turn ended without a reply. [code]error[/code] has [code]code[/code] and
 ## [code]message[/code].
 signal reply_failed(id: String, agent: String, error: Dictionary)
-## A character's feeling toward another moved by [code]change[/code], to [code]value[/code].
-## Fading raises none.
+## A character's feeling toward another changed by [code]change[/code], and is now
+## [code]value[/code]. [br]
+## Fading does not cause this event.
 signal feeling_changed(
 	agent: String,
 	other: String,
@@ -31,11 +34,12 @@ signal feeling_changed(
 	change: float,
 	reason: String,
 )
-## These characters witnessed an event. Those that had seen it before are left out.
+## These characters witnessed an event. Those that had already seen it are not listed.
 signal event_recorded(memory: _Entry, witnesses: Array)
-## Something was told, gossiped or lied. [code]outcome[/code] is "learned", "confirmed" or
-## "known". [br]
-## [code]memory[/code] is the listener's copy.
+## A speaker told a listener something, through [code]tell[/code], [code]gossip[/code] or
+## [code]tell_lie[/code]. [br]
+## [code]outcome[/code] is "learned", "confirmed" or "known". [code]memory[/code] is the
+## listener's copy.
 signal memory_told(speaker: String, listener: String, memory: _Entry, outcome: String)
 ## A character became a member of a group.
 signal group_joined(agent: String, group: String)
@@ -47,91 +51,97 @@ signal memory_added(agent: String, memory: _Entry)
 signal memory_updated(agent: String, memory: _Entry)
 ## A memory was removed.
 signal memory_forgotten(agent: String, id: String)
-## A character was removed. This stands in for a signal for each thing that it had.
+## A character was removed. There are no separate signals for the things that it had.
 signal agent_forgotten(agent: String)
-## Memories left a character's active set for these summaries. [br]
-## One with [code]metadata.draft[/code] true gets its final text later, in
+## Memories left a character's active set, and these summaries took their place. [br]
+## If a summary has [code]metadata.draft[/code] set to true, its finished text comes later, in
 ## [code]memory_updated[/code].
 signal memories_consolidated(agent: String, summaries: Array)
-## A pair's score was updated.
+## The relationship score of two characters was updated.
 signal relationship_updated(agent1: String, agent2: String, score: int)
-## This client's own listing, search or prompt drew on these memories.
+## A list, search or prompt that this client asked for used these memories.
 signal memory_retrieved(agent: String, memories: Array)
-## A slot is on disk.
+## A slot was saved, and is on disk.
 signal slot_saved(slot: String)
 ## A slot was deleted.
 signal slot_deleted(slot: String)
 ## The whole world was replaced. [code]cause[/code] is "load_slot", "new_game" or
 ## "import_world".
 signal world_loaded(cause: String, slot: String)
-## Files were imported. This stands in for a signal for each memory.
+## Files were imported. There are no separate signals for the imported memories.
 signal files_imported(report: Dictionary)
-## The world's settings changed. These are all of them.
+## The world's settings changed. [code]settings[/code] has all of them, not only the changed
+## ones.
 signal settings_changed(settings: Dictionary)
 
 const _Arguments := preload("../calls/arguments.gd")
 const _Entry := preload("../entry.gd")
 
 
-## Archives a turn. Turns may be skipped; one that is not later than the last is refused. [br]
-## Queued: it does not wait.
+## Adds a turn of the game to the archive. [br]
+## You can skip turn numbers. A turn is refused if its number is not higher than the last one. [br]
+## This call is queued, so it does not wait.
 func record_turn(turn_number: int, full_state: Dictionary, state_delta: Dictionary = {}) -> void:
 	var sent := {"turn_number": turn_number, "full_state": full_state, "state_delta": state_delta}
 	_caller.queue("record_turn", sent)
 
 
-## Returns the campaign as prompt text: major events, character status and trends. [br]
-## It is empty before the first summary, and on turns that [code]inject_interval[/code] leaves
-## out.
+## Returns the campaign as prompt text: major events, the status of characters, and trends. [br]
+## The text is empty before the first summary. It is also empty on the turns that
+## [code]inject_interval[/code] leaves out.
 func get_context_for_prompt(turn_number: int) -> String:
 	var sent := {"turn_number": turn_number}
 	return _caller.block("get_context_for_prompt", sent, "")
 
 
-## Returns the most important of the campaign that fits the budget, on any turn.
+## Returns the most important parts of the campaign that fit in the token budget. [br]
+## It works on any turn.
 func get_context_adaptive(turn_number: int, token_budget: int = 1000) -> String:
 	var sent := {"turn_number": turn_number, "token_budget": token_budget}
 	return _caller.block("get_context_adaptive", sent, "")
 
 
-## Returns the prompt, followed by what [code]get_context_for_prompt[/code] gives, if anything.
+## Returns the prompt, followed by the text of [code]get_context_for_prompt[/code] if there is
+## any.
 func inject_archive_to_prompt(turn_number: int, prompt: String) -> String:
 	var sent := {"turn_number": turn_number, "prompt": prompt}
 	return _caller.block("inject_archive_to_prompt", sent, "")
 
 
-## Returns the campaign's most important events, oldest first, for a journal or a recap.
+## Returns the campaign's most important events, oldest first. [br]
+## You can use them for a journal, or to tell the player the story so far.
 func get_archived_events(count: int = 100) -> Array:
 	var sent := {"count": count}
 	return _caller.block("get_archived_events", sent, [])
 
 
-## Returns a turn whose state or delta is still held.
+## Returns a turn, if the archive still has its state or its delta.
 func get_archived_turn(turn_number: int) -> Dictionary:
 	var sent := {"turn_number": turn_number}
 	return _caller.block("get_archived_turn", sent, {})
 
 
-## Returns which turns each tier holds, and the archive's settings.
+## Returns which turns are kept as states, as deltas and as summaries, and the settings.
 func get_archive_info() -> Dictionary:
 	var sent := {}
 	return _caller.block("get_archive_info", sent, {})
 
 
-## Returns the bytes that the archive holds, counted as compact JSON.
+## Returns the archive's size in bytes, measured as compact JSON.
 func get_archive_size() -> int:
 	var sent := {}
 	return _caller.block("get_archive_size", sent, 0)
 
 
-## Drops the least needed detail until the archive is this small. [br]
+## Removes the least needed details until the archive is no larger than
+## [code]max_size_bytes[/code]. [br]
 ## Important events, the status of characters and the tracked numbers always stay.
 func compact_archive(max_size_bytes: int) -> Dictionary:
 	var sent := {"max_size_bytes": max_size_bytes}
 	return _caller.block("compact_archive", sent, {})
 
 
-## Returns all that the archive holds, safe in a JSON save.
+## Returns the whole archive as a dictionary, which you can safely save as JSON.
 func archive_to_dict() -> Dictionary:
 	var sent := {}
 	return _caller.block("archive_to_dict", sent, {})
@@ -145,41 +155,45 @@ func archive_from_dict(data: Dictionary) -> bool:
 	return _caller.block("archive_from_dict", sent, false)
 
 
-## Changes the given settings and keeps the others. Smaller sizes apply at once. [br]
-## Queued: it does not wait.
+## Changes the given settings and keeps the others. A smaller size takes effect at once. [br]
+## This call is queued, so it does not wait.
 func configure_archive(settings: Dictionary) -> void:
 	var sent := {"settings": settings}
 	_caller.queue("configure_archive", sent)
 
 
-## Returns a character's blocks: [code]persona[/code], [code]human[/code],
-## [code]system_rules[/code], then the rest by label.
+## Returns a character's blocks. [br]
+## [code]persona[/code], [code]human[/code] and [code]system_rules[/code] come first. The
+## others follow, sorted by label.
 func get_blocks(agent: String) -> Array:
 	var sent := {"agent": agent}
 	return _caller.block("get_blocks", sent, [])
 
 
-## Declares an authored block. Safe to call at every start. [br]
-## The block has this value until play changes it, and again in a new game. A shared block has
-## the value, description and limit that were defined last; give none of the three to only join
-## it. [br]
-## Queued: it does not wait.
+## Defines a block that you wrote for the game. It is safe to call this at every start. [br]
+## The block has this value until it is changed during play. A new game gives it this value
+## again. [br]
+## A shared block has the value, description and limit that were defined last. To only add a
+## character to a shared block, give none of these three. [br]
+## This call is queued, so it does not wait.
 func define_block(agent: String, label: String, value: String, options: Dictionary = {}) -> void:
 	var sent := {"agent": agent, "label": label, "value": value, "options": options}
 	_caller.queue("define_block", sent)
 
 
-## Writes a block in this playthrough, even a read-only one. A new label makes a new block. [br]
-## Queued: it does not wait.
+## Sets a block's text for this playthrough, even if the block is read-only. [br]
+## A new label makes a new block. [br]
+## This call is queued, so it does not wait.
 func set_block(agent: String, label: String, value: String) -> void:
 	var sent := {"agent": agent, "label": label, "value": value}
 	_caller.queue("set_block", sent)
 
 
-## Takes a block from a character for this playthrough. Others keep a shared one. [br]
-## With [code]withdraw[/code] its definition goes too, so new games do not have it. A standard
-## block can only be withdrawn, which leaves it empty. [br]
-## Queued: it does not wait.
+## Removes a block from a character for this playthrough. Others keep a shared block. [br]
+## With [code]withdraw[/code], the block's definition is removed too, so new games do not have
+## it. A standard block can only be deleted with [code]withdraw[/code], and that only makes it
+## empty. [br]
+## This call is queued, so it does not wait.
 func delete_block(agent: String, label: String, withdraw: bool = false) -> void:
 	var sent := {"agent": agent, "label": label, "withdraw": withdraw}
 	_caller.queue("delete_block", sent)
@@ -191,27 +205,28 @@ func get_block_history(agent: String, label: String) -> Array:
 	return _caller.block("get_block_history", sent, [])
 
 
-## Takes back a block's newest change, and returns whether there was one. [br]
-## Taking back the change that made a block removes the block.
+## Undoes a block's newest change. Returns whether there was a change to undo. [br]
+## If that change created the block, the block is removed.
 func undo_block_edit(agent: String, label: String) -> bool:
 	var sent := {"agent": agent, "label": label}
 	return _caller.block("undo_block_edit", sent, false)
 
 
 ## Changes the given settings of blocks and tools, and keeps the others. [br]
-## Queued: it does not wait.
+## This call is queued, so it does not wait.
 func configure_blocks(settings: Dictionary) -> void:
 	var sent := {"settings": settings}
 	_caller.queue("configure_blocks", sent)
 
 
-## Returns text for a model's system prompt: how to keep its memory, then its blocks.
+## Returns text for a model's system prompt. [br]
+## The text tells the model how to manage its memory, and then gives the character's blocks.
 func get_system_prompt_addition(agent: String) -> String:
 	var sent := {"agent": agent}
 	return _caller.block("get_system_prompt_addition", sent, "")
 
 
-## Returns the memory tools, as the [code]tools[/code] of an "anthropic" or an "openai"
+## Returns the memory tools, for the [code]tools[/code] field of an "anthropic" or an "openai"
 ## request.
 func get_tools_definitions(format: String = "anthropic") -> Array:
 	var sent := {"format": format}
@@ -219,8 +234,9 @@ func get_tools_definitions(format: String = "anthropic") -> Array:
 
 
 ## Runs a model's tool call for a character, and returns the text to give back to the model. [br]
-## [code]arguments[/code] is a dictionary or a JSON string. A mistake of the model's changes
-## nothing and is no failure: the text then starts with "Error:" and says how to try again.
+## [code]arguments[/code] is a dictionary or a JSON string. If the model made a mistake,
+## nothing changes and the call does not fail. The text then starts with "Error:" and says how
+## to try again.
 func call_tool(agent: String, name: String, arguments: Variant = {}) -> String:
 	var sent := {"agent": agent, "name": name, "arguments": arguments}
 	return _caller.block(
@@ -230,31 +246,32 @@ func call_tool(agent: String, name: String, arguments: Variant = {}) -> String:
 	)
 
 
-## Sets the game time, which from then on moves only when told. [br]
-## A world on the wall clock that already holds memories needs [code]shift_memories[/code],
-## which moves their timestamps so that they keep their ages. On game time,
-## [code]shift_memories[/code] does nothing. [br]
-## Queued: it does not wait.
+## Sets the game time. From then on, time moves only when the game moves it. [br]
+## If the world uses the wall clock (real time) and already has memories, you must give
+## [code]shift_memories[/code]. It moves their timestamps, so that each memory keeps its age.
+## If the world already uses game time, [code]shift_memories[/code] does nothing. [br]
+## This call is queued, so it does not wait.
 func set_time(seconds: float, shift_memories: bool = false) -> void:
 	var sent := {"seconds": seconds, "shift_memories": shift_memories}
 	_caller.queue("set_time", sent)
 
 
 ## Moves the game time forward. [br]
-## Queued: it does not wait.
+## This call is queued, so it does not wait.
 func advance_time(seconds: float) -> void:
 	var sent := {"seconds": seconds}
 	_caller.queue("advance_time", sent)
 
 
-## Returns the world's time in seconds: game time, or else Unix time.
+## Returns the world's time in seconds: game time if the world uses it, or else Unix time.
 func get_time() -> float:
 	var sent := {}
 	return _caller.block("get_time", sent, 0.0)
 
 
-## Returns whether [code]converse[/code] has a model, sound options and an SDK. It asks no
-## server.
+## Returns whether [code]converse[/code] has what it needs: a model, valid options and the
+## provider's SDK. [br]
+## It does not contact the model's server.
 func get_model_info() -> Dictionary:
 	var sent := {}
 	return _caller.block("get_model_info", sent, {})
@@ -262,10 +279,10 @@ func get_model_info() -> Dictionary:
 
 ## Starts a turn in which the sidecar's model answers as [code]agent[/code], and returns the
 ## turn's id. [br]
-## The turn ends in [code]reply_finished[/code], with the exchange and the model's edits
-## stored, or in [code]reply_failed[/code], with none of them stored. The id is made up if
-## [code]id[/code] is empty. [br]
-## Signalled: it does not wait.
+## The turn ends with one of two signals. After [code]reply_finished[/code], the exchange and
+## the model's edits are stored. After [code]reply_failed[/code], none of them is stored. If
+## [code]id[/code] is empty, Folkmind makes one. [br]
+## This call does not wait. Signals report the result.
 func converse(
 	agent: String,
 	speaker: String,
@@ -277,53 +294,56 @@ func converse(
 	return _caller.begin_turn("converse", sent)
 
 
-## Returns a turn's reply once it has ended, or fails as the turn did. [br]
-## The turn's further events go to this connection. In a game, use only the [code]async[/code]
-## twin.
+## Waits until a turn has ended, and returns its reply. If the turn failed, this call fails
+## too. [br]
+## It fails with the turn's error. The turn's later events go to this connection. In a game,
+## use only the [code]async[/code] version.
 func wait_for_reply(id: String) -> Dictionary:
 	var sent := {"id": id}
 	return _caller.block("wait_for_reply", sent, {}, id)
 
 
-## Ends a turn with [code]turn_cancelled[/code]. Does nothing if the turn is stored or has
-## ended. [br]
-## Queued: it does not wait.
+## Ends a turn with the error [code]turn_cancelled[/code]. [br]
+## It does nothing if the turn is already stored or has ended. [br]
+## This call is queued, so it does not wait.
 func cancel_turn(id: String) -> void:
 	var sent := {"id": id}
 	_caller.queue("cancel_turn", sent, id)
 
 
-## Returns what a character's turns, summaries and reflections have used.
+## Returns how many tokens a character's turns, summaries and reflections have used.
 func get_token_use(agent: String) -> Dictionary:
 	var sent := {"agent": agent}
 	return _caller.block("get_token_use", sent, {})
 
 
-## Counts a character's tokens from 0 again, which a load or a new game does not. [br]
-## Queued: it does not wait.
+## Sets a character's count of used tokens back to 0. A load or a new game does not do this. [br]
+## This call is queued, so it does not wait.
 func reset_token_use(agent: String) -> void:
 	var sent := {"agent": agent}
 	_caller.queue("reset_token_use", sent)
 
 
-## Gives a character a limit of its own, or with 0 the [code]token_limit[/code] setting again. [br]
-## Queued: it does not wait.
+## Gives a character its own token limit. With 0, it uses the [code]token_limit[/code] setting
+## again. [br]
+## This call is queued, so it does not wait.
 func set_token_limit(agent: String, limit: int) -> void:
 	var sent := {"agent": agent, "limit": limit}
 	_caller.queue("set_token_limit", sent)
 
 
 ## Changes the given settings and keeps the others. [br]
-## Queued: it does not wait.
+## This call is queued, so it does not wait.
 func configure_conversation(settings: Dictionary) -> void:
 	var sent := {"settings": settings}
 	_caller.queue("configure_conversation", sent)
 
 
-## Moves what a character feels toward another, within the axis's range. It goes one way only. [br]
-## [code]memory_id[/code] names the memory of the character's that is behind the change, if
-## there is one. [br]
-## Queued: it does not wait.
+## Changes what [code]agent[/code] feels toward [code]other[/code]. The value stays within the
+## axis's range. [br]
+## What [code]other[/code] feels does not change. If one of the memories of [code]agent[/code]
+## caused the change, give its id as [code]memory_id[/code]. [br]
+## This call is queued, so it does not wait.
 func adjust_feeling(
 	agent: String,
 	other: String,
@@ -344,7 +364,7 @@ func adjust_feeling(
 
 
 ## Returns what a character feels toward another now, and why. [br]
-## The reasons are the five weightiest rises and the five weightiest falls of each axis.
+## For each axis, the reasons are the five rises and the five falls that count most now.
 func get_feelings(agent: String, other: String) -> Dictionary:
 	var sent := {"agent": agent, "other": other}
 	var fallback := {
@@ -354,7 +374,8 @@ func get_feelings(agent: String, other: String) -> Dictionary:
 	return _caller.block("get_feelings", sent, fallback)
 
 
-## Returns what a character feels now toward all it has felt anything for, by name and axis.
+## Returns what a character feels now toward others, by name and then by axis. [br]
+## It lists everybody for whom the character has ever felt something.
 func list_feelings(agent: String) -> Dictionary:
 	var sent := {"agent": agent}
 	return _caller.block("list_feelings", sent, {})
@@ -366,18 +387,21 @@ func get_feeling_history(agent: String, other: String, count: int = 20) -> Array
 	return _caller.block("get_feeling_history", sent, [])
 
 
-## Declares all the axes of the game, in place of trust, affection, fear and respect. [br]
-## Safe to call at every start. What was felt on an axis that is left out is hidden, not lost. [br]
-## Queued: it does not wait.
+## Defines all the game's feeling axes. They replace trust, affection, fear and respect. [br]
+## It is safe to call this at every start. If you leave an axis out, the feelings on it are
+## hidden, but not lost. [br]
+## This call is queued, so it does not wait.
 func define_feeling_axes(axes: Dictionary) -> void:
 	var sent := {"axes": axes}
 	_caller.queue("define_feeling_axes", sent)
 
 
-## Gives exactly the witnesses a first-hand memory, all under one id, and returns that. [br]
-## [code]effects[/code] maps axes to changes in feelings toward [code]actor[/code]. They apply
-## once to each character that sees or hears of the event, scaled by its confidence. [br]
-## Queued: it does not wait.
+## Gives a memory to the witnesses, and to nobody else. Returns the memory's id. [br]
+## Each witness knows it first-hand, and all have the same id for it. [br]
+## [code]effects[/code] gives, for each axis, a change in the feelings toward
+## [code]actor[/code]. The changes apply once to each character that sees the event or hears of
+## it. They are multiplied by that character's confidence. [br]
+## This call is queued, so it does not wait.
 func record_event(
 	memory: Variant,
 	witnesses: Array,
@@ -396,20 +420,21 @@ func record_event(
 	return ""
 
 
-## Passes on a memory, even a secret one. The copy names its source and is less certain. [br]
-## A listener that has it already grows surer only if the word is independent of what it heard
-## before, or comes from nearer the origin. [br]
-## Queued: it does not wait.
+## Passes a memory to the listener, even a secret one. [br]
+## The listener's copy names who told it, and has a lower confidence. A listener that already
+## has the memory becomes more sure in only two cases: the new report is independent of what it
+## heard before, or the report comes from nearer the origin. [br]
+## This call is queued, so it does not wait.
 func tell(speaker: String, listener: String, id: String) -> void:
 	var sent := {"speaker": speaker, "listener": listener, "id": id}
 	_caller.queue("tell", sent, id)
 
 
-## Tells something made up, and returns its id. To the listener it is hearsay like any other. [br]
-## The speaker gets no memory of it, and never comes to believe it. Give the same id and
-## content to tell the same lie again. [code]actor[/code] and [code]effects[/code] are as in
+## Tells the listener a lie, and returns its id. To the listener it is like any other rumour. [br]
+## The speaker gets no memory of the lie, and never starts to believe it. To tell the same lie
+## again, give the same id and content. [code]actor[/code] and [code]effects[/code] work as in
 ## [code]record_event[/code]. [br]
-## Queued: it does not wait.
+## This call is queued, so it does not wait.
 func tell_lie(
 	speaker: String,
 	listener: String,
@@ -432,16 +457,18 @@ func tell_lie(
 
 ## Tells up to [code]count[/code] memories that are new to the listener, and returns their ids,
 ## best first. [br]
-## It prefers what is important, recent, believed, and about somebody whom the listener knows.
-## In GDScript only the [code]async[/code] twin returns the ids; [code]memory_told[/code]
-## reports each either way. [br]
-## Queued: it does not wait. Only its [code]async[/code] twin returns the result.
+## The speaker prefers memories that are important and recent, that it believes, and that are
+## about somebody whom the listener knows. In GDScript, only the [code]async[/code] version
+## returns the ids. With both versions, [code]memory_told[/code] reports each memory. [br]
+## This call is queued, so it does not wait. Only its [code]async[/code] version returns the
+## result.
 func gossip(speaker: String, listener: String, count: int = 1) -> void:
 	var sent := {"speaker": speaker, "listener": listener, "count": count}
 	_caller.queue("gossip", sent)
 
 
-## Returns whether a character has a memory with this id, seen or heard, active or not.
+## Returns whether a character has a memory with this id. [br]
+## The memory can be seen or heard, and active or not.
 func knows(agent: String, id: String) -> bool:
 	var sent := {"agent": agent, "id": id}
 	return _caller.block("knows", sent, false, id)
@@ -454,14 +481,15 @@ func who_knows(id: String) -> Array[String]:
 	return Array(texts, TYPE_STRING, &"", null)
 
 
-## Returns how a memory reached a character: from it, through each teller, to the origin.
+## Returns how a memory reached a character. [br]
+## The list starts with that character, goes through each teller, and ends at the origin.
 func trace_memory(agent: String, id: String) -> Array:
 	var sent := {"agent": agent, "id": id}
 	return _caller.block("trace_memory", sent, [], id)
 
 
-## Returns whether a character's memory goes back to [code]tell_lie[/code]. The character
-## cannot tell.
+## Returns whether a character's memory started with [code]tell_lie[/code]. [br]
+## The character itself does not know this.
 func is_lie(agent: String, id: String) -> bool:
 	var sent := {"agent": agent, "id": id}
 	return _caller.block("is_lie", sent, false, id)
@@ -469,17 +497,19 @@ func is_lie(agent: String, id: String) -> bool:
 
 ## Changes the given settings of [code]tell[/code] and [code]gossip[/code], and keeps the
 ## others. [br]
-## Queued: it does not wait.
+## This call is queued, so it does not wait.
 func configure_gossip(settings: Dictionary) -> void:
 	var sent := {"settings": settings}
 	_caller.queue("configure_gossip", sent)
 
 
-## Declares a group's lore, which all its members remember. Safe to call at every start. [br]
-## [code]members[/code] join once in each playthrough, so one that has left stays out. Lore is
-## given and reworded as by [code]define_memories[/code]. With [code]replace[/code], the
-## group's other lore is withdrawn, and new games start with only these members. [br]
-## Queued: it does not wait.
+## Defines a group and its lore, which is the memories that all its members have. [br]
+## It is safe to call this at every start. The [code]members[/code] join once in each
+## playthrough, so a member that has left does not join again. Lore is added and reworded in
+## the same way as in [code]define_memories[/code]. [br]
+## With [code]replace[/code], the group's other lore is removed, and new games start with only
+## these members. [br]
+## This call is queued, so it does not wait.
 func define_group(group: String, lore: Array, members: Array = [], replace: bool = false) -> void:
 	var sent := {
 		"group": group,
@@ -490,16 +520,17 @@ func define_group(group: String, lore: Array, members: Array = [], replace: bool
 	_caller.queue("define_group", sent)
 
 
-## Makes a character a member in this playthrough. It learns the lore, present and future. [br]
-## Queued: it does not wait.
+## Makes a character a member of a group for this playthrough. [br]
+## It learns the group's lore, and also any lore that is added later. [br]
+## This call is queued, so it does not wait.
 func join_group(agent: String, group: String) -> void:
 	var sent := {"agent": agent, "group": group}
 	_caller.queue("join_group", sent)
 
 
-## Takes a character out of a group. It forgets the lore, unless it is to
-## [code]keep_lore[/code]. [br]
-## Queued: it does not wait.
+## Takes a character out of a group. It forgets the group's lore, unless [code]keep_lore[/code]
+## is true. [br]
+## This call is queued, so it does not wait.
 func leave_group(agent: String, group: String, keep_lore: bool = false) -> void:
 	var sent := {"agent": agent, "group": group, "keep_lore": keep_lore}
 	_caller.queue("leave_group", sent)
@@ -520,8 +551,9 @@ func list_group_members(group: String) -> Array[String]:
 
 
 ## Gives a character a memory and returns its id. [br]
-## Adding an id again changes nothing if the content is the same, and is an error otherwise. [br]
-## Queued: it does not wait.
+## If the character already has this id with the same content, nothing changes. If the content
+## is different, the call fails. [br]
+## This call is queued, so it does not wait.
 func add_memory(agent: String, memory: Variant) -> String:
 	var sent := {"agent": agent, "memory": _Arguments.memory_with_id(memory)}
 	var minted := _Arguments.id_of(sent["memory"])
@@ -530,8 +562,8 @@ func add_memory(agent: String, memory: Variant) -> String:
 	return ""
 
 
-## Adds all of the memories or none of them, and returns their ids. [br]
-## Queued: it does not wait.
+## Adds several memories and returns their ids. If one cannot be added, none is added. [br]
+## This call is queued, so it does not wait.
 func add_memories(agent: String, memories: Array) -> Array[String]:
 	var sent := {"agent": agent, "memories": _Arguments.memories_with_ids(memories)}
 	var minted := _Arguments.ids_of(sent["memories"])
@@ -540,26 +572,28 @@ func add_memories(agent: String, memories: Array) -> Array[String]:
 	return []
 
 
-## Declares authored memories, such as a backstory. Safe to call at every start. [br]
-## Each is added once to a playthrough, and again by [code]new_game[/code]. What play has
-## changed or forgotten stays so. Give each an id to be able to reword it later; without one it
-## is known by its content. With [code]replace[/code], the character's other authored memories
-## are withdrawn. [br]
-## Queued: it does not wait.
+## Defines memories that you wrote for the game, such as a backstory. [br]
+## It is safe to call this at every start. Each memory is added once in a playthrough, and
+## again by [code]new_game[/code]. A memory that was changed or forgotten during play stays
+## that way. [br]
+## Give each memory an id, so that you can change its words later. A memory without an id is
+## identified by its content. With [code]replace[/code], the character's other defined memories
+## are removed. [br]
+## This call is queued, so it does not wait.
 func define_memories(agent: String, memories: Array, replace: bool = false) -> void:
 	var sent := {"agent": agent, "memories": _Arguments.memories(memories), "replace": replace}
 	_caller.queue("define_memories", sent)
 
 
-## Replaces some fields of a memory. Pinning one brings it back into the active set. [br]
-## Queued: it does not wait.
+## Replaces some fields of a memory. If you pin a memory, it returns to the active set. [br]
+## This call is queued, so it does not wait.
 func update_memory(agent: String, id: String, changes: Dictionary) -> void:
 	var sent := {"agent": agent, "id": id, "changes": changes}
 	_caller.queue("update_memory", sent, id)
 
 
-## Removes a memory for good, also from the summary that it was a source of. [br]
-## Queued: it does not wait.
+## Removes a memory permanently. If it was part of a summary, it is removed from there too. [br]
+## This call is queued, so it does not wait.
 func forget_memory(agent: String, id: String) -> void:
 	var sent := {"agent": agent, "id": id}
 	_caller.queue("forget_memory", sent, id)
@@ -567,31 +601,34 @@ func forget_memory(agent: String, id: String) -> void:
 
 ## Removes a character with its memories, feelings, block edits, groups and relationship
 ## scores. [br]
-## What others remember of it and feel toward it stays. A token also needs the scope
-## [code]secrets[/code]. [br]
-## Queued: it does not wait.
+## Other characters keep their memories of it and their feelings toward it. A token also needs
+## the scope [code]secrets[/code] for this call. [br]
+## This call is queued, so it does not wait.
 func forget_agent(agent: String) -> void:
 	var sent := {"agent": agent}
 	_caller.queue("forget_agent", sent)
 
 
-## Folds memories over a week old, unpinned and under importance 0.7 into weekly summaries. [br]
-## Search still finds the originals. A full active set is consolidated without this call. [br]
-## Queued: it does not wait.
+## Combines a character's old memories into weekly summaries. [br]
+## It takes the memories that are more than a week old, are not pinned, and have an importance
+## below 0.7. Search still finds the original memories. When the active set is full, it is
+## consolidated without this call. [br]
+## This call is queued, so it does not wait.
 func consolidate_old_memories(agent: String) -> void:
 	var sent := {"agent": agent}
 	_caller.queue("consolidate_old_memories", sent)
 
 
-## Returns quick weekly summaries of the given memories, oldest first, and stores nothing.
+## Returns quick weekly summaries of the given memories, oldest first. It stores nothing.
 func summarize_memories_by_week(memories: Array) -> Array:
 	var sent := {"memories": _Arguments.memories(memories)}
 	return _caller.block("summarize_memories_by_week", sent, [])
 
 
 ## Returns what a model needs to play the character, within a budget of tokens. [br]
-## It joins blocks, memories, relationships with those present and, on request, campaign
-## history. Stable text comes first, nothing appears twice, and the least useful is cut first.
+## The prompt has blocks, memories, and the relationships with the characters who are present.
+## If you ask for it, it also has the campaign's history. Text that rarely changes comes first,
+## and nothing appears twice. If there is too much, the least useful text is cut first.
 func build_prompt(agent: String, context: Dictionary = {}, token_budget: int = 1000) -> Dictionary:
 	var context_keys := ["other_agent", "present", "query", "include_history", "include_blocks"]
 	var sent := {
@@ -603,8 +640,8 @@ func build_prompt(agent: String, context: Dictionary = {}, token_budget: int = 1
 	return _caller.block("build_prompt", sent, fallback)
 
 
-## Returns prompt text: three recent memories, three with [code]other_agent[/code], three
-## important ones. [br]
+## Returns memories as prompt text. [br]
+## It has three recent memories, three with [code]other_agent[/code], and three important ones.
 ## No memory appears twice, and each takes exactly one line.
 func format_memories_for_prompt(agent: String, context: Dictionary = {}) -> String:
 	var context_keys := ["other_agent"]
@@ -612,52 +649,55 @@ func format_memories_for_prompt(agent: String, context: Dictionary = {}) -> Stri
 	return _caller.block("format_memories_for_prompt", sent, "")
 
 
-## Says how long ago a time was by the world's clock, such as "Today" or "3 days ago".
+## Returns how long ago a time was on the world's clock, such as "Today" or "3 days ago".
 func format_timestamp(timestamp: int) -> String:
 	var sent := {"timestamp": timestamp}
 	return _caller.block("format_timestamp", sent, "")
 
 
-## Counts a text as budgets do: with the sidecar's tokenizer, or else by a cautious estimate.
+## Counts the tokens of a text, in the same way as token budgets do. [br]
+## It uses the sidecar's tokenizer. Without one, it gives a careful estimate.
 func count_tokens(text: String) -> int:
 	var sent := {"text": text}
 	return _caller.block("count_tokens", sent, 0)
 
 
 ## Changes the given settings and keeps the others. [br]
-## Queued: it does not wait.
+## This call is queued, so it does not wait.
 func configure_prompts(settings: Dictionary) -> void:
 	var sent := {"settings": settings}
 	_caller.queue("configure_prompts", sent)
 
 
-## Returns every template and word in force.
+## Returns every template and word that is in use.
 func get_prompt_wording() -> Dictionary:
 	var sent := {}
 	return _caller.block("get_prompt_wording", sent, {})
 
 
-## Returns a pair's score, from 0 to 100. It starts at 50 and is the same both ways.
+## Returns the relationship score of two characters, from 0 to 100. [br]
+## It starts at 50, and is the same in both directions.
 func get_relationship_score(agent1: String, agent2: String) -> int:
 	var sent := {"agent1": agent1, "agent2": agent2}
 	return _caller.block("get_relationship_score", sent, 50)
 
 
-## Moves a pair's score, within 0 and 100. Both remember a move of 5 points or more. [br]
-## Queued: it does not wait.
+## Changes the score of two characters. It stays between 0 and 100. [br]
+## If it changes by 5 points or more, both characters get a memory of that. [br]
+## This call is queued, so it does not wait.
 func update_relationship(agent1: String, agent2: String, change: int) -> void:
 	var sent := {"agent1": agent1, "agent2": agent2, "change": change}
 	_caller.queue("update_relationship", sent)
 
 
-## Gives both characters the memory of a change, and leaves their score as it is. [br]
-## Queued: it does not wait.
+## Gives both characters the memory of a change, but does not change their score. [br]
+## This call is queued, so it does not wait.
 func record_relationship_event(agent1: String, agent2: String, change: int, new_score: int) -> void:
 	var sent := {"agent1": agent1, "agent2": agent2, "change": change, "new_score": new_score}
 	_caller.queue("record_relationship_event", sent)
 
 
-## Names a score. [br]
+## Returns the name for a relationship score. [br]
 ## From 90 it is "best friend", from 75 "close friend", from 60 "friend", from 45
 ## "acquaintance", from 30 "neutral", from 15 "unfriendly", and below that "hostile".
 func get_relationship_status(score: int) -> String:
@@ -665,7 +705,7 @@ func get_relationship_status(score: int) -> String:
 	return _caller.block("get_relationship_status", sent, "")
 
 
-## Returns a pair's score and status, and what the first remembers of the second.
+## Returns two characters' score and status, and what the first remembers of the second.
 func get_relationship_history(agent1: String, agent2: String) -> Dictionary:
 	var sent := {"agent1": agent1, "agent2": agent2}
 	var fallback := {
@@ -677,19 +717,21 @@ func get_relationship_history(agent1: String, agent2: String) -> Dictionary:
 	return _caller.block("get_relationship_history", sent, fallback)
 
 
-## Returns every pair whose score has been set, sorted by name.
+## Returns every pair of characters whose score has been set, sorted by name.
 func list_relationships() -> Array:
 	var sent := {}
 	return _caller.block("list_relationships", sent, [])
 
 
-## Returns the memory with this id, active or not, or null if the character has none.
+## Returns the memory with this id, active or not. Returns null if the character has none.
 func get_memory(agent: String, id: String) -> _Entry:
 	var sent := {"agent": agent, "id": id}
 	return _caller.block("get_memory", sent, null, id)
 
 
-## Returns what is most on a character's mind: importance counts for 0.7, recency for 0.3.
+## Returns the memories that matter most to a character now. [br]
+## In the ranking, importance has a weight of 0.7, and how recent a memory is has a weight of
+## 0.3.
 func get_memories(agent: String, count: int = 10, filter: Dictionary = {}) -> Array:
 	var sent := {"agent": agent, "count": count, "filter": filter}
 	return _caller.block("get_memories", sent, [])
@@ -701,21 +743,22 @@ func get_recent_memories(agent: String, count: int = 5) -> Array:
 	return _caller.block("get_recent_memories", sent, [])
 
 
-## Returns memories of the last hours of the world's time, ranked as by
-## [code]get_memories[/code].
+## Returns memories from the last [code]hours_ago[/code] hours of the world's time. [br]
+## They are ranked as in [code]get_memories[/code].
 func get_memories_since(agent: String, hours_ago: float, count: int = 50) -> Array:
 	var sent := {"agent": agent, "hours_ago": hours_ago, "count": count}
 	return _caller.block("get_memories_since", sent, [])
 
 
-## Returns memories in which another character took part, ranked as by
+## Returns memories in which [code]other_agent[/code] took part. They are ranked as in
 ## [code]get_memories[/code].
 func get_memories_with_agent(agent: String, other_agent: String, count: int = 10) -> Array:
 	var sent := {"agent": agent, "other_agent": other_agent, "count": count}
 	return _caller.block("get_memories_with_agent", sent, [])
 
 
-## Walks through memories in the order they were added, or back. Start with an empty cursor.
+## Returns one page of memories, in the order in which they were added. [br]
+## [code]newest_first[/code] reverses the order. For the first page, give an empty cursor.
 func get_memory_page(
 	agent: String,
 	cursor: String = "",
@@ -733,7 +776,7 @@ func get_memory_page(
 	return _caller.block("get_memory_page", sent, {})
 
 
-## Counts the memories that pass the filter, by default within the active set.
+## Counts the memories that match the filter. By default, it counts only active memories.
 func count_memories(agent: String, filter: Dictionary = {}) -> int:
 	var sent := {"agent": agent, "filter": filter}
 	return _caller.block("count_memories", sent, 0)
@@ -746,21 +789,21 @@ func list_agents() -> Array[String]:
 	return Array(texts, TYPE_STRING, &"", null)
 
 
-## Saves the whole world under a name, replacing any slot of that name. [br]
+## Saves the whole world under a name. If a slot has that name already, it is replaced. [br]
 ## Returns whether it succeeded.
 func save_slot(name: String) -> bool:
 	var sent := {"name": name}
 	return _caller.block("save_slot", sent, false)
 
 
-## Puts the whole world back as it was saved. The slot stays as it is. [br]
+## Puts the whole world back as it was when the slot was saved. The slot does not change. [br]
 ## Returns whether it succeeded.
 func load_slot(name: String) -> bool:
 	var sent := {"name": name}
 	return _caller.block("load_slot", sent, false)
 
 
-## Returns the world's slots, the last saved first.
+## Returns the world's slots, the most recently saved first.
 func list_slots() -> Array:
 	var sent := {}
 	return _caller.block("list_slots", sent, [])
@@ -773,7 +816,7 @@ func delete_slot(name: String) -> bool:
 	return _caller.block("delete_slot", sent, false)
 
 
-## Empties the world, winds game time back to its start and applies authored memories again. [br]
+## Empties the world, sets game time back to its start, and adds your defined memories again. [br]
 ## Slots and settings stay. [br]
 ## Returns whether it succeeded.
 func new_game() -> bool:
@@ -781,7 +824,7 @@ func new_game() -> bool:
 	return _caller.block("new_game", sent, false)
 
 
-## Returns the whole world as one checksummed ASCII string, for the game's own save file.
+## Returns the whole world as one ASCII string with a checksum, for the game's own save file.
 func export_world() -> String:
 	var sent := {}
 	return _caller.block("export_world", sent, "")
@@ -795,15 +838,19 @@ func import_world(data: String) -> bool:
 	return _caller.block("import_world", sent, false)
 
 
-## Adds Microverse-style JSON files and CSV backstories, given as file name to bytes. [br]
-## Importing twice adds nothing, and an import that fails changes nothing.
+## Imports Microverse-style JSON files, and backstories in CSV files. [br]
+## Microverse-style files are the memory and relationship files of an older
+## [code]MemoryManager[/code] API, which is named after the Godot game Microverse.
+## [code]files[/code] maps each file's name to its bytes. Importing the same files again adds
+## nothing. An import that fails changes nothing.
 func import_files(files: Dictionary) -> Dictionary:
 	var sent := {"files": files}
 	return _caller.block("import_files", sent, {})
 
 
-## Returns the memories that best match the query, consolidated ones included. [br]
-## Relevance leads, and recency and importance scale it mildly. No match gives no result.
+## Returns the memories that best match the query. It also finds consolidated memories. [br]
+## How well a memory matches counts most. Recent and important memories score a little higher.
+## If nothing matches, the result is empty.
 func search_memories(
 	agent: String,
 	query: String,
@@ -814,20 +861,20 @@ func search_memories(
 	return _caller.block("search_memories", sent, [])
 
 
-## Searches as [code]search_memories[/code] does, and gives each part of each score.
+## Searches like [code]search_memories[/code], and also returns the parts of each score.
 func explain_search(agent: String, query: String, count: int = 5, filter: Dictionary = {}) -> Array:
 	var sent := {"agent": agent, "query": query, "count": count, "filter": filter}
 	return _caller.block("explain_search", sent, [])
 
 
 ## Changes the given settings and keeps the others. [br]
-## Queued: it does not wait.
+## This call is queued, so it does not wait.
 func configure_world(settings: Dictionary) -> void:
 	var sent := {"settings": settings}
 	_caller.queue("configure_world", sent)
 
 
-## Returns the world's name, clock and settings, and what it is busy with.
+## Returns the world's name, clock and settings, and how much background work is left.
 func get_world_info() -> Dictionary:
 	var sent := {}
 	return _caller.block("get_world_info", sent, {})
@@ -840,8 +887,8 @@ func list_worlds() -> Array[String]:
 	return Array(texts, TYPE_STRING, &"", null)
 
 
-## Brings these characters into memory before the others, after a start or a load. [br]
-## Queued: it does not wait.
+## Loads these characters before the others, after a start or after a slot is loaded. [br]
+## This call is queued, so it does not wait.
 func preload_agents(names: Array) -> void:
 	var sent := {"names": names}
 	_caller.queue("preload_agents", sent)

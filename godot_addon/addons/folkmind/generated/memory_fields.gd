@@ -3,7 +3,7 @@
 extends RefCounted
 ## The fields of a memory.
 
-## The timestamp of a memory that is to get the world's time.
+## A memory with this timestamp gets the world's time.
 const UNSET := -(1 << 62)
 
 const _FIELD_TYPES := {
@@ -23,9 +23,9 @@ const _FIELD_TYPES := {
 	"metadata": TYPE_DICTIONARY,
 }
 
-## Unique within a character. Made up if absent.
+## Unique within a character. If you give none, Folkmind makes one.
 var id: String = ""
-## The world's time if absent.
+## When it happened. If you give none, it is the world's present time.
 var timestamp: int = UNSET
 ## Any word, such as [code]event[/code].
 var category: String = "conversation"
@@ -33,31 +33,31 @@ var category: String = "conversation"
 var participants: Array[String] = []
 ## What happened.
 var content: String = ""
-## A shorter form, which prompts prefer.
+## A shorter text. Prompts prefer it to [code]content[/code].
 var summary: String = ""
-## From 0 to 1.
+## How important it is, from 0 to 1.
 var importance: float = 0.5
 ## Where it happened.
 var location: String = "unknown"
-## Labels to filter by.
+## Labels that you can use in a filter.
 var tags: Array[String] = []
-## Never leaves the active set.
+## A pinned memory never leaves the active set.
 var pinned: bool = false
-## Kept out of gossip, and from tokens without the scope [code]secrets[/code].
+## A secret is kept out of gossip. A token needs the scope [code]secrets[/code] to see it.
 var secret: bool = false
-## Who told it. Empty for what was seen first-hand.
+## Who told it. It is empty if the character knows it first-hand.
 var source: String = ""
-## How far it is believed, from 0 to 1.
+## How much the character believes it, from 0 to 1.
 var confidence: float = 1.0
-## The game's own data: what JSON can hold.
+## The game's own data. It can be anything that JSON can hold.
 var metadata: Dictionary = {}
 ## Read-only. Whether it is in the active set.
 var active: bool = true
-## Read-only. The summary that it was folded into, if any.
+## Read-only. The id of the summary that it is part of, if there is one.
 var summary_id: String = ""
 
 
-## Returns the writable fields, with no timestamp while that is [constant UNSET].
+## Returns the writable fields. The timestamp is left out if it is [constant UNSET].
 func to_dict() -> Dictionary:
 	var fields := {
 		"id": id,

@@ -11,9 +11,9 @@ extends "generated/calls.gd"
 ## [/codeblock]
 ## [b]The operations and their signals[/b] are listed in ["addons/folkmind/generated/calls.gd"].
 ## Errors, worlds and [code]async[/code] are in ["addons/folkmind/calls/manager_node.gd"]. This page
-## has the calls for hosted sidecars, and the rest of the Microverse-style API. That is an older
-## [code]MemoryManager[/code] API, named after the Godot game Microverse. It takes character names
-## and [MemoryEntry] objects, and code written for it also works with Folkmind.
+## has the calls for hosted sidecars, and the rest of the Microverse-style API. That is a design for
+## memory scripts, modelled on the Godot game Microverse. Its calls take character names and
+## [MemoryEntry] objects. Code written for it also works with Folkmind.
 
 ## The sidecar refused the token for this world. Most likely, the token has expired. Call
 ## [method set_token] with a new one. Until then, writes stay in the queue, and this signal is

@@ -77,9 +77,9 @@ class ImportWorld(Operation, scope=Scope.ADMIN, bulk=True, replacing=True):
 class ImportFiles(Operation, scope=Scope.ADMIN, returns=ImportReport, bulk=True):
     """Imports Microverse-style JSON files, and backstories in CSV files.
 
-    Microverse-style files are the memory and relationship files of an older `MemoryManager` API,
-    which is named after the Godot game Microverse. `files` maps each file's name to its bytes.
-    Importing the same files again adds nothing. An import that fails changes nothing.
+    Microverse-style files are saved by memory scripts that are modelled on the Godot game
+    Microverse. `files` maps each file's name to its bytes. Importing the same files again adds
+    nothing. An import that fails changes nothing.
     """
 
     files: dict[Name, bytes]

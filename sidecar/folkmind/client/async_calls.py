@@ -793,9 +793,9 @@ class AsyncCalls(ABC):
     async def import_files(self, files: Mapping[str, bytes]) -> ImportReport:
         """Imports Microverse-style JSON files, and backstories in CSV files.
 
-        Microverse-style files are the memory and relationship files of an older `MemoryManager`
-        API, which is named after the Godot game Microverse. `files` maps each file's name to its
-        bytes. Importing the same files again adds nothing. An import that fails changes nothing."""
+        Microverse-style files are saved by memory scripts that are modelled on the Godot game
+        Microverse. `files` maps each file's name to its bytes. Importing the same files again adds
+        nothing. An import that fails changes nothing."""
         result: ImportReport = await self._call("import_files", {"files": files})
         return result
 

@@ -775,10 +775,9 @@ func import_world(data: String) -> bool:
 
 
 ## Imports Microverse-style JSON files, and backstories in CSV files. [br]
-## Microverse-style files are the memory and relationship files of an older
-## [code]MemoryManager[/code] API, which is named after the Godot game Microverse.
-## [code]files[/code] maps each file's name to its bytes. Importing the same files again adds
-## nothing. An import that fails changes nothing. [br]
+## Microverse-style files are saved by memory scripts that are modelled on the Godot game
+## Microverse. [code]files[/code] maps each file's name to its bytes. Importing the same files
+## again adds nothing. An import that fails changes nothing. [br]
 ## The [code]await[/code] ends when the write is on disk.
 func import_files(files: Dictionary) -> Dictionary:
 	var sent := {"files": files}

@@ -29,7 +29,7 @@ __all__ = [
     "make_token",
 ]
 
-# Imported on first use, so that the sidecar does not pay for the client at start-up.
+# Imported on first use, since the sidecar and its summary worker would also load the client.
 _HOMES = {
     "AsyncWorld": "folkmind.client.asynchronous",
     "connect_async": "folkmind.client.asynchronous",

@@ -3,7 +3,7 @@
 import sys
 
 
-def how_to_get(extra: str) -> str:
-    if getattr(sys, "frozen", False):
-        return f"Build the bundle again with: folkmind bundle --extra {extra}"
-    return f'In the folder of Folkmind, run: pip install ".[{extra}]"'
+def how_to_get(extra: str, is_bundle: bool = getattr(sys, "frozen", False)) -> str:
+    if is_bundle:
+        return f"Make the bundle again, with: folkmind bundle --extra {extra}"
+    return f'In the folder of Folkmind, with the sidecar\'s Python, run: pip install ".[{extra}]"'

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from folkmind.llm.failures import understood
+from folkmind.llm.failures import classify_failure
 from folkmind.llm.options import ModelOptions
 from tests.llm.model_servers import INPUT_TOKENS, Fails, Says
 from tests.llm.talking import KEY, NAME, blocks, talk
@@ -90,7 +90,7 @@ def test_a_key_is_hidden_but_not_the_words_that_end_like_it(key, said, shown, mo
     options = ModelOptions("m", "openai", model.url("openai"), "", 30, "", key)
     error = Exception()
     error.status_code, error.body = 400, {"error": {"message": said}}
-    assert understood(error, options).error.message.endswith(f"It said: {shown}")
+    assert classify_failure(error, options).error.message.endswith(f"It said: {shown}")
 
 
 def test_another_programs_variable_does_not_choose_anthropics_server(model, monkeypatch):

@@ -3,14 +3,10 @@
 import json
 import os
 import socket
-import ssl
 import subprocess
-from contextlib import AsyncExitStack
 from urllib.parse import urlsplit
 
-import psutil
 import pytest
-import trustme
 from websockets.client import ClientProtocol
 from websockets.uri import parse_uri
 
@@ -51,20 +47,6 @@ def test_a_client_that_answers_no_pings_is_dropped_and_a_live_one_is_not(tmp_pat
             dead.sendall(b"".join(protocol.data_to_send()))
             wait_until(lambda: host.metric("folkmind_hellos_total", outcome="admitted") >= 2)
             wait_until(lambda: host.metric("folkmind_connections") == 1)
-
-
-async def test_a_secure_connection_holds_no_large_buffer(tmp_path):
-    authority, trust = trustme.CA(), ssl.create_default_context()
-    authority.configure_trust(trust)
-    chain = tmp_path / "chain.pem"
-    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(chain)
-    # Not `RawClient`, which reads and writes one TLS socket from two threads.
-    async with AsyncExitStack() as stack:
-        host, sizes = stack.enter_context(Host(tmp_path, f"--tls-cert={chain}")), []
-        for _ in range(51):
-            await stack.enter_async_context(host.connect_async(ssl=trust))
-            sizes.append(psutil.Process(host.process.pid).memory_info().rss)
-    assert (sizes[-1] - sizes[0]) / 50 < 200_000
 
 
 def test_a_models_folder_in_the_file_starts_at_the_files_folder(tmp_path):

@@ -69,7 +69,7 @@ def test_a_port_in_use_is_named(tmp_path):
 
 
 def test_heavy_libraries_stay_out_of_start_up():
-    script = "import sys, folkmind.cli, folkmind.server.sidecar; print(*sys.modules)"
+    script = "import sys, folkmind.cli.commands, folkmind.server.sidecar; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True, env=os.environ)
     assert "folkmind.server.sidecar" in modules.split()
     assert not {"sklearn", "scipy", "onnxruntime", "rich", "tokenizers"} & set(modules.split())

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from folkmind.cli.project_file import open_project
 from folkmind.cli.terminal import printable
 from folkmind_protocol.errors import ErrorCode, FolkmindError
 
@@ -54,14 +55,8 @@ def bundle(
         typer.echo(f"Exports for {layout.PLATFORM} will carry it.")
 
 
-def _place_in(project: Path, platform: str) -> Path:
-    if project.name == "project.godot":
-        project = project.parent
-    if not (project / "project.godot").is_file():
-        raise _refusal(
-            f"{project.absolute()} is not a Godot project: it holds no project.godot. "
-            "Give the folder that does, or use --output."
-        )
+def _place_in(given: Path, platform: str) -> Path:
+    project, _ = open_project(given.absolute())
     addon = (project / "addons" / "folkmind").resolve()
     if not (addon / "plugin.cfg").is_file():
         raise _refusal(f"{project} does not have the addon. Run `folkmind install-addon` first.")

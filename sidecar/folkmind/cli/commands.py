@@ -1,24 +1,24 @@
-"""The subcommands. Each imports what it needs only when it runs."""
+"""The subcommands. A game waits for this, so each imports what is slow only when it runs."""
 
-from importlib import import_module
 from typing import Annotated
 
 import typer
 
+from folkmind.cli.addon import install_addon
+from folkmind.cli.bundle import bundle
+from folkmind.cli.check import check
+from folkmind.cli.doctor import doctor
+from folkmind.cli.inspect import inspect
+from folkmind.cli.serve import serve
+from folkmind.cli.token import token
+from folkmind.cli.transfer import export, import_
 from folkmind_protocol import VERSION
 
-# Each subcommand's module and function, in the order of the help.
-_COMMANDS = {
-    "install-addon": ("addon", "install_addon"),
-    "doctor": ("doctor", "doctor"),
-    "inspect": ("inspect", "inspect"),
-    "bundle": ("bundle", "bundle"),
-    "serve": ("serve", "serve"),
-    "token": ("token", "token"),
-    "export": ("transfer", "export"),
-    "import": ("transfer", "import_"),
-    "check": ("check", "check"),
-}
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+for command in (install_addon, doctor, inspect, bundle, serve, token, export):
+    app.command()(command)
+app.command("import")(import_)
+app.command()(check)
 
 
 def _show_version(asked: bool) -> None:
@@ -27,6 +27,7 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
+@app.callback()
 def _options(
     version: Annotated[
         bool,
@@ -34,13 +35,3 @@ def _options(
     ] = False,
 ) -> None:
     """Long-term memory for the characters of Godot 4 games."""
-
-
-def app(wanted: str) -> typer.Typer:
-    made = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-    made.callback()(_options)
-    for name in [wanted] if wanted in _COMMANDS else _COMMANDS:
-        module, function = _COMMANDS[name]
-        command = getattr(import_module(f"{__package__}.{module}"), function)
-        made.command(name)(command)
-    return made

@@ -1,5 +1,6 @@
 """`folkmind serve`."""
 
+import gc
 import os
 import secrets
 from collections.abc import Callable
@@ -9,7 +10,6 @@ from typing import Annotated, Any
 import typer
 
 from folkmind.cli.config import ConfigOption
-from folkmind.cli.direct import load_sidecar
 from folkmind.cli.secret import SecretFileOption, read_secrets
 from folkmind.cli.terminal import DataOption, data_folder
 
@@ -120,10 +120,18 @@ def serve(
     world_rate: Annotated[float, _limit("WORLD_RATE", "N", "Requests a second.", min=0)] = 200,
 ) -> None:
     """Run the sidecar. Once ready, it prints its URL and token as one line of JSON."""
-    run = load_sidecar()
+    # Its arrays are small, and a pool of threads would only cost memory and start-up time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Looking for them reads the metadata of every installed package.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    # Imports make objects that live for good, which the collector need not look at now or later.
+    gc.disable()
     from folkmind.llm.options import KEY_VARIABLE, ModelOptions
     from folkmind.server.options import Options, WorldLimits
+    from folkmind.server.sidecar import run
 
+    gc.freeze()
+    gc.enable()
     signing = read_secrets(secret_file)
     token = os.environ.get("FOLKMIND_TOKEN", "")
     if not token and (exit_with or not signing):

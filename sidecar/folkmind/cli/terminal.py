@@ -12,6 +12,7 @@ DataOption = Annotated[
         "--data",
         envvar="FOLKMIND_DATA",
         metavar="DIR",
+        readable=False,  # Folkmind's own error names the cure.
         help="The data folder. A game's is 'folkmind' in its user:// folder.",
         show_default="Folkmind's folder in your user data",
     ),

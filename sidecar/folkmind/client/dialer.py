@@ -109,7 +109,7 @@ class Dialer:
             if url in failures:
                 break
             try:
-                return await self._greet(url, hello)
+                return await self._open_channel(url, hello)
             except FolkmindError as error:
                 if not error.retryable and error.code != ErrorCode.REDIRECT:
                     raise
@@ -131,7 +131,7 @@ class Dialer:
     def _try_last(self, url: str) -> None:
         self._urls.sort(key=lambda each: each == url)
 
-    async def _greet(self, url: str, hello: bytes) -> Channel:
+    async def _open_channel(self, url: str, hello: bytes) -> Channel:
         try:
             socket = await connect(
                 url,

@@ -98,7 +98,9 @@ class Link:
 
     def _expire(self, call: _Call, timeout: float) -> None:
         late = FolkmindError(ErrorCode.TIMEOUT, f"{call.op} took over {timeout} seconds.")
-        self._settle(call, _in_view_of_doubt(call, self._dialer.failure or self._outage or late))
+        self._settle(
+            call, _noting_if_unconfirmed(call, self._dialer.failure or self._outage or late)
+        )
 
     async def _run(self, channel: Channel) -> None:
         while True:
@@ -109,7 +111,7 @@ class Link:
             )
             for call in self._sent.values():
                 call.in_doubt = True
-            self._take_back(list(self._sent.values()))
+            self._requeue(list(self._sent.values()))
             try:
                 channel = await self._dialer.redial(channel)
             except FolkmindError as error:
@@ -146,7 +148,7 @@ class Link:
                     await self._deliver(call, channel)
 
     async def _deliver(self, call: _Call, channel: Channel) -> None:
-        packed = self._depart(call)
+        packed = self._mark_sent(call)
         if len(packed) <= limits.MAX_PLAYER_BYTES or channel.is_admin:
             await channel.send(packed)
         else:
@@ -154,7 +156,7 @@ class Link:
             subject = f"Without the scope admin, {call.op}"
             self._settle(call, wire.too_large(subject, len(packed), limits.MAX_PLAYER_BYTES))
 
-    def _depart(self, call: _Call) -> bytes:
+    def _mark_sent(self, call: _Call) -> bytes:
         call.request_id = next(self._request_ids)
         self._sent[call.request_id] = call
         envelope: dict[str, Any] = {"id": call.request_id, "op": call.op}
@@ -182,14 +184,14 @@ class Link:
             return
         # The sidecar refuses all that follow too, until the oldest is sent again.
         writes = [each for each in self._sent.values() if each.seq]
-        self._take_back(writes)
+        self._requeue(writes)
         for write in writes:
             write.refusals += write.seq >= call.seq
             if write.refusals >= _ATTEMPTS_PER_WRITE:
-                self._settle(write, _in_view_of_doubt(write, error))
+                self._settle(write, _noting_if_unconfirmed(write, error))
         self._pause = _FIRST_PAUSE * 2**call.refusals if self._writes else 0.0
 
-    def _take_back(self, calls: list[_Call]) -> None:
+    def _requeue(self, calls: list[_Call]) -> None:
         for call in calls:
             self._unsend(call)
         self._unsent = deque(sorted([*calls, *self._unsent], key=lambda call: call.number))
@@ -218,12 +220,12 @@ class Link:
     def _give_up(self, error: FolkmindError) -> None:
         self._outage = error
         for call in [*self._sent.values(), *self._unsent]:
-            self._settle(call, _in_view_of_doubt(call, error))
+            self._settle(call, _noting_if_unconfirmed(call, error))
         self._unsent.clear()
         self._on_end()
 
 
-def _in_view_of_doubt(call: _Call, error: FolkmindError) -> FolkmindError:
+def _noting_if_unconfirmed(call: _Call, error: FolkmindError) -> FolkmindError:
     if call.seq and (call.request_id or call.in_doubt):
         message = f"{call.op} was sent but not confirmed, and may still apply. {error.message}"
         return FolkmindError(ErrorCode.OUTCOME_UNKNOWN, message)

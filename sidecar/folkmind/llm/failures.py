@@ -40,7 +40,7 @@ class NotAStream(Exception):
         self.body = body
 
 
-def understood(error: Exception, options: ModelOptions) -> Failure:
+def classify_failure(error: Exception, options: ModelOptions) -> Failure:
     """Both SDKs' errors have a `status_code` and a `body` where the server gave them."""
     status, body = getattr(error, "status_code", None), getattr(error, "body", None)
     server = f"The model's server ({options.server})"
@@ -82,12 +82,12 @@ def _quoted(body: object, key: str) -> str:
     text = plain_text(storable(str(body or "nothing")))
     words = text.split()
     if key:
-        shows_key = _traces(key).search
+        shows_key = _key_pattern(key).search
         words = ["[key]" if shows_key(word) else word for word in words]
     return " ".join(words)[:_QUOTED_LENGTH]
 
 
-def _traces(key: str) -> re.Pattern[str]:
+def _key_pattern(key: str) -> re.Pattern[str]:
     """Servers quote a wrong key whole, or mask its middle.
 
     Local servers are given keys such as "ollama", whose ends are also in ordinary words.

@@ -11,7 +11,7 @@ from itertools import count
 from folkmind.blocks import tools
 from folkmind.dialogue.chat import Answer, Meter, Mode, Question
 from folkmind.extras import how_to_get
-from folkmind.llm.failures import BrokenOff, understood
+from folkmind.llm.failures import BrokenOff, classify_failure
 from folkmind.llm.options import ModelOptions, incomplete
 from folkmind.llm.provider import Progress, Provider
 from folkmind.prompt.tokens import estimate_tokens
@@ -83,7 +83,7 @@ class ServedModel:
                     outcome = await _attempt(provider, question, meter, on_progress)
                     if isinstance(outcome, Answer):
                         return outcome
-                    failure = understood(outcome, options)
+                    failure = classify_failure(outcome, options)
                     setbacks += not failure.is_loading
                     if setbacks > failure.retries or failure.pause >= options.timeout:
                         raise failure.error

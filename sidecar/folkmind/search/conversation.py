@@ -3,7 +3,15 @@
 import numpy as np
 
 from folkmind.memory.table import Mask
-from folkmind.search.lineup import ANSWERS, APART, JOIN_SHIFTS, MARGIN, Lineup, Places, Scores
+from folkmind.search.sequence import (
+    ANSWERS,
+    APART,
+    JOIN_SHIFTS,
+    MARGIN,
+    MemorySequence,
+    Places,
+    Scores,
+)
 
 _STEPS = np.array([[1], [2], [-1], [-2]])
 _NEIGHBOUR_SHARE = 1 / 3
@@ -21,19 +29,19 @@ def _shares_by_links() -> Scores:
     return shares
 
 
-def _cutting(offset: int) -> int:
+def _mask_without_join(offset: int) -> int:
     return 255 & ~(3 << JOIN_SHIFTS[offset])
 
 
 _SHARES = _shares_by_links()
 _ANSWERED = _SHARES[0] == _ANSWER_SHARE
 # By the distance to the next or previous turn with the same word, masks that cut the links there.
-_UP_TO_NEXT = np.array([255, _cutting(1), _cutting(2), 255], np.uint8)
-_UP_TO_PREVIOUS = np.array([255, _cutting(0), _cutting(-1), 255], np.uint8)
+_UP_TO_NEXT = np.array([255, _mask_without_join(1), _mask_without_join(2), 255], np.uint8)
+_UP_TO_PREVIOUS = np.array([255, _mask_without_join(0), _mask_without_join(-1), 255], np.uint8)
 
 
 def spread_words(
-    scores: Scores, matched: Mask, places: Places, values: Scores, lineup: Lineup
+    scores: Scores, matched: Mask, places: Places, values: Scores, sequence: MemorySequence
 ) -> None:
     """Credits each turn with the query's words that it lacks and its neighbours have.
 
@@ -41,7 +49,7 @@ def spread_words(
     that match nothing themselves, only the answer to a matching question becomes a match.
     `places` are as postings give them, and `values` lack the separator at each end.
     """
-    links = lineup.links.take(places[1:-1])
+    links = sequence.links.take(places[1:-1])
     if not np.count_nonzero(links):
         return
     distances = places[1:] - places[:-1]
@@ -54,17 +62,17 @@ def spread_words(
     np.add.at(scores, targets.ravel(), shares.ravel())
 
 
-def spread_meaning(own: Scores, lineup: Lineup) -> Scores:
+def spread_meaning(own: Scores, sequence: MemorySequence) -> Scores:
     """What each turn gains by moving towards the neighbours that are closer to the query."""
-    gained = np.zeros(lineup.size)
-    givers = slice(MARGIN, lineup.end)
-    shares = _SHARES.take(lineup.links[givers], axis=1)
+    gained = np.zeros(sequence.size)
+    givers = slice(MARGIN, sequence.end)
+    shares = _SHARES.take(sequence.links[givers], axis=1)
     for step, share in zip(_STEPS.ravel().tolist(), shares, strict=True):
-        takers = slice(MARGIN + step, lineup.end + step)
+        takers = slice(MARGIN + step, sequence.end + step)
         gained[takers] += share * np.maximum(own[givers] - own[takers], 0)
     return gained
 
 
-def is_answered(places: Places, lineup: Lineup) -> Mask:
-    answered: Mask = _ANSWERED[lineup.links[places]]
+def is_answered(places: Places, sequence: MemorySequence) -> Mask:
+    answered: Mask = _ANSWERED[sequence.links[places]]
     return answered

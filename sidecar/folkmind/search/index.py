@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from folkmind.memory.ranking import recency
 from folkmind.memory.table import MemoryTable
-from folkmind.search.lineup import Lineup, Places, Scores
 from folkmind.search.meaning import Meaning
 from folkmind.search.relevance import Relevance
+from folkmind.search.sequence import MemorySequence, Places, Scores
 from folkmind.search.vocabulary import Query, Vocabulary
 from folkmind.search.words import STOP
 from folkmind_protocol.memories import Memory, MemoryFilter
@@ -42,7 +42,7 @@ class SearchIndex:
     def __init__(self, table: MemoryTable, language: str) -> None:
         self._table = table
         self._vocabulary = Vocabulary(language)
-        self._lineup = Lineup(table)
+        self._sequence = MemorySequence(table)
         self._next_row = 0
 
     @property
@@ -54,11 +54,11 @@ class SearchIndex:
         """Indexes up to this many more rows."""
         table = self._table
         end = self._next_row + min(rows, self.backlog)
-        self._lineup.reserve(end)
+        self._sequence.reserve(end)
         for row in range(self._next_row, end):
             memory = table.rows[row]
             if memory is not None and not table.is_summary(memory.id):
-                self._lineup.append(row, self._vocabulary.add(row, memory, last=True))
+                self._sequence.append(row, self._vocabulary.add(row, memory, last=True))
             self._next_row = row + 1
 
     def replaced(self, row: int, old: Memory, new: Memory | None) -> None:
@@ -66,16 +66,16 @@ class SearchIndex:
         reworded = new is None or _wording(old) != _wording(new)
         if not reworded and _occasion(old) == _occasion(new):
             return
-        if row >= self._next_row or not self._lineup.has(row):
+        if row >= self._next_row or not self._sequence.has(row):
             return
         if reworded:
             self._vocabulary.remove(row, old)
         if new is None:
-            self._lineup.remove(row)
+            self._sequence.remove(row)
             return
         if reworded:
-            self._lineup.resize(row, self._vocabulary.add(row, new, last=False))
-        self._lineup.rejoin(row)
+            self._sequence.resize(row, self._vocabulary.add(row, new, last=False))
+        self._sequence.rejoin(row)
 
     def search(
         self,
@@ -133,9 +133,9 @@ class SearchIndex:
     ) -> _Ranking:
         if backlog := self.backlog:
             self.catch_up(backlog)
-        table, lineup = self._table, self._lineup
-        query = self._vocabulary.read(text, now, len(lineup))
-        relevance = Relevance(query, self._vocabulary.postings, lineup, explaining)
+        table, sequence = self._table, self._sequence
+        query = self._vocabulary.read(text, now, len(sequence))
+        relevance = Relevance(query, self._vocabulary.postings, sequence, explaining)
         relevance.add_context()
         if query.periods:
             relevance.add_time(table)
@@ -144,7 +144,7 @@ class SearchIndex:
 
         places = relevance.matched.nonzero()[0]
         if conditions.model_fields_set:
-            places = lineup.place_of[table.narrow(lineup.rows[places], conditions)]
+            places = sequence.place_of[table.narrow(sequence.rows[places], conditions)]
         scores = relevance.scores.take(places)
         strong = {}
         if query.people:
@@ -161,7 +161,7 @@ class SearchIndex:
         places, scores = places.take(contending), scores.take(contending)
         if not len(places):
             return _Ranking(query, relevance, places, scores, {}, places, [])
-        rows = lineup.rows.take(places)
+        rows = sequence.rows.take(places)
         timestamps = table.timestamps.take(rows)
         freshness = recency(timestamps, now, settings.half_life_hours)
         factors = {

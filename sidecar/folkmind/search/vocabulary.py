@@ -111,7 +111,7 @@ class Vocabulary:
             after_name = is_name
         topics.sort()
         if len(weights) > _FEW_TERMS:
-            topics, names = _affordable(topics), _affordable(names)
+            topics, names = _within_budget(topics), _within_budget(names)
         spans, terms, values = (
             zip(*topics, *names, strict=True) if topics or names else ((), (), ())
         )
@@ -185,7 +185,7 @@ class Vocabulary:
                 break
 
 
-def _affordable(terms: list[tuple[int, str, float]]) -> list[tuple[int, str, float]]:
+def _within_budget(terms: list[tuple[int, str, float]]) -> list[tuple[int, str, float]]:
     totals = list(accumulate(term[0] for term in terms[:_MOST_TERMS]))
     return terms[: min(bisect(totals, _MOST_ENTRIES) + 1, _MOST_TERMS)]
 

@@ -1,7 +1,6 @@
 """The listening socket: WebSocket with or without TLS, and the health endpoint."""
 
 import ssl
-from asyncio.sslproto import SSLProtocol
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from http import HTTPStatus
@@ -11,7 +10,7 @@ from websockets.asyncio.server import ServerConnection, serve
 from websockets.http11 import Request, Response
 from websockets.typing import Origin
 
-from folkmind.server.doorman import Doorman
+from folkmind.server.connections import Connections
 from folkmind.server.options import Options, url_of
 from folkmind.world.worlds import Worlds
 from folkmind_protocol import limits
@@ -21,8 +20,6 @@ if TYPE_CHECKING:
     from folkmind.server.metrics import Metrics
 
 _CLOSE_SECONDS = 0.5
-# One TLS record and its framing. asyncio gives each connection 256 KiB, most of what it then costs.
-_TLS_BUFFER_BYTES = 17 * 1024
 # After a take-over, all of another sidecar's players arrive at once.
 _BACKLOG = 2048
 
@@ -32,12 +29,12 @@ async def listening(
     worlds: Worlds, options: Options, metrics: "Metrics | None"
 ) -> AsyncIterator[str]:
     """Serves the worlds, and yields the URL."""
-    doorman = Doorman(worlds, options, metrics)
+    connections = Connections(worlds, options, metrics)
 
     def answer_health(socket: ServerConnection, request: Request) -> Response | None:
         if request.path.partition("?")[0] != "/health":
             return None
-        if doorman.is_stopping:
+        if connections.is_stopping:
             return socket.respond(HTTPStatus.SERVICE_UNAVAILABLE, "stopping\n")
         if not worlds.is_available:
             return socket.respond(HTTPStatus.SERVICE_UNAVAILABLE, "no database\n")
@@ -50,7 +47,7 @@ async def listening(
         try:
             server = await stack.enter_async_context(
                 serve(
-                    doorman.handle,
+                    connections.handle,
                     host,
                     options.port,
                     ssl=tls,
@@ -70,7 +67,7 @@ async def listening(
             cure = " Try --port 0." if options.port else " Check --host."
             message = f"Cannot listen on {host}:{options.port}: {error.strerror}.{cure}"
             raise FolkmindError(ErrorCode.UNAVAILABLE, message) from None
-        stack.push_async_callback(doorman.stop)
+        stack.push_async_callback(connections.stop)
         port = next(iter(server.sockets)).getsockname()[1]
         yield url_of("wss" if tls else "ws", host, port)
 
@@ -78,7 +75,6 @@ async def listening(
 def _tls_context(options: Options) -> ssl.SSLContext | None:
     if options.tls_cert is None:
         return None
-    SSLProtocol.max_size = _TLS_BUFFER_BYTES
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     try:
         # With a password given, an encrypted key fails instead of asking for one.

@@ -30,33 +30,33 @@ class WorldLimits:
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """The defaults are those of `folkmind serve`."""
+    """The flags of `folkmind serve`, which also has their defaults."""
 
     # None with a database, unless a log file is wanted.
     data: Path | None
     # Opens every world with every scope. Empty if only signed tokens are accepted.
     token: str = field(repr=False)
-    secrets: Sequence[str] = field(default=(), repr=False)
-    database: str = field(default="", repr=False)
-    database_connections: int = 12
-    lease_seconds: float = 10
-    host: str = "127.0.0.1"
-    port: int = 0
-    public_url: str = ""
-    tls_cert: Path | None = None
-    tls_key: Path | None = None
-    origins: Sequence[str] = ()
-    exit_with: int | None = None
-    heartbeat_seconds: float = 2
-    idle_seconds: float = 300
-    max_connections: int = 0
-    world_limits: WorldLimits = WorldLimits()
-    metrics_host: str = "127.0.0.1"
-    metrics_port: int | None = None
-    log_format: str = "text"
-    embedding_model: str = ""
-    tokenizer: Path | None = None
-    model: ModelOptions | None = None
+    secrets: Sequence[str] = field(repr=False)
+    database: str = field(repr=False)
+    database_connections: int
+    lease_seconds: float
+    host: str
+    port: int
+    public_url: str
+    tls_cert: Path | None
+    tls_key: Path | None
+    origins: Sequence[str]
+    exit_with: int | None
+    heartbeat_seconds: float
+    idle_seconds: float
+    max_connections: int
+    world_limits: WorldLimits
+    metrics_host: str
+    metrics_port: int | None
+    log_format: str
+    embedding_model: str
+    tokenizer: Path | None
+    model: ModelOptions | None
 
     @property
     def is_hosted(self) -> bool:

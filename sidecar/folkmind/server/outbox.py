@@ -10,7 +10,7 @@ from folkmind_protocol import limits, wire
 
 _log = logging.getLogger(__name__)
 
-_CROWDED_BYTES = limits.MAX_BACKLOG_BYTES // 4
+_FULL_BYTES = limits.MAX_BACKLOG_BYTES // 4
 _POLL_SECONDS = 0.005
 
 
@@ -25,8 +25,8 @@ class Outbox:
         return not self._socket.transport.is_closing()
 
     @property
-    def is_crowded(self) -> bool:
-        return self._unread > _CROWDED_BYTES and self.is_open
+    def is_full(self) -> bool:
+        return self._unread > _FULL_BYTES and self.is_open
 
     @property
     def _unread(self) -> int:
@@ -35,7 +35,7 @@ class Outbox:
     async def make_room(self) -> None:
         """Waits for a client that is slow to read, and drops one that has stopped."""
         least, give_up_at = self._unread, time.monotonic() + limits.STALL_SECONDS
-        while self.is_crowded:
+        while self.is_full:
             await asyncio.sleep(_POLL_SECONDS)
             if self._unread < least:
                 least, give_up_at = self._unread, time.monotonic() + limits.STALL_SECONDS

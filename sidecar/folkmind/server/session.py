@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 _log = logging.getLogger(__name__)
 
 # Buffered frames are read without yielding, so a burst must step aside for other clients.
-_REQUESTS_PER_TURN = 16
+_REQUESTS_BETWEEN_YIELDS = 16
 # Past this the socket is left unread. A client within the protocol's limits stays below it.
 _MAX_UNANSWERED = 2 * limits.MAX_UNANSWERED_WRITES
 _MAX_UNANSWERED_BYTES = 4 * limits.MAX_REQUEST_BYTES
@@ -158,7 +158,7 @@ class Session:
         if self._throttle and (wait := self._throttle.wait):
             await self._pause(wait)
         async for frame in self._socket:
-            if self._outbox.is_crowded:
+            if self._outbox.is_full:
                 await self._outbox.make_room()
             if not self._worlds.is_available:
                 # What is in memory may be out of date, as after a freeze.
@@ -179,9 +179,9 @@ class Session:
             received += 1
             if self._throttle and (wait := self._throttle.charge(message, began)):
                 await self._pause(wait)
-            if self._is_flooded():
+            if self._has_too_many_unanswered():
                 await self.finish()
-            elif received % _REQUESTS_PER_TURN == 0:
+            elif received % _REQUESTS_BETWEEN_YIELDS == 0:
                 await asyncio.sleep(0)
 
     async def _pause(self, seconds: float) -> None:
@@ -198,8 +198,8 @@ class Session:
             if seconds > 0:
                 self._reply(HELLO_ID, None)  # In place of an answer to the pings that lie unread.
 
-    def _is_flooded(self) -> bool:
-        # A single large import is no flood, and pings must still be read while it runs.
+    def _has_too_many_unanswered(self) -> bool:
+        # A single large import is not too much, and pings must still be read while it runs.
         heavy = self._unanswered > 1 and self._unanswered_bytes > _MAX_UNANSWERED_BYTES
         return heavy or self._unanswered > _MAX_UNANSWERED
 
@@ -220,15 +220,15 @@ class Session:
         self._unanswered_bytes += size
         if request.op == "subscribe":
             if self._catching_up:
-                self._wait_in_line(partial(self._subscribe_in_turn, request))
+                self._enqueue(partial(self._subscribe_from_queue, request))
             else:
                 self._subscribe(request)
             return
         call = self._call(request, size)
         if isinstance(call.request, ListWorlds):
-            self._wait_in_line(partial(self._list_worlds, call))
+            self._enqueue(partial(self._list_worlds, call))
         elif self._catching_up or not self._world.attempt(call):
-            self._wait_in_line(partial(self._world.submit, call))
+            self._enqueue(partial(self._world.submit, call))
 
     def _call(self, request: Request, size: int) -> Call:
         operation: Operation | FolkmindError
@@ -251,7 +251,7 @@ class Session:
         else:
             self.answer(request.id, None)
 
-    async def _subscribe_in_turn(self, request: Request) -> None:
+    async def _subscribe_from_queue(self, request: Request) -> None:
         self._subscribe(request)
 
     async def _list_worlds(self, call: Call) -> None:
@@ -261,7 +261,7 @@ class Session:
         except Exception as error:
             call.answer(explained(error))
 
-    def _wait_in_line(self, step: Callable[[], Awaitable[None]]) -> None:
+    def _enqueue(self, step: Callable[[], Awaitable[None]]) -> None:
         self._waiting.append(step)
         self._catching_up = self._catching_up or asyncio.create_task(self._catch_up())
 
@@ -269,6 +269,6 @@ class Session:
         while self._waiting:
             await self._outbox.make_room()
             await self._waiting.popleft()()
-            if len(self._waiting) % _REQUESTS_PER_TURN == 0:
+            if len(self._waiting) % _REQUESTS_BETWEEN_YIELDS == 0:
                 await asyncio.sleep(0)
         self._catching_up = None

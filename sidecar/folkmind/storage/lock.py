@@ -42,7 +42,7 @@ def locked(data: Path, purpose: str) -> Iterator[None]:
 
 
 @contextmanager
-def visiting(data: Path) -> Iterator[str]:
+def locked_if_free(data: Path) -> Iterator[str]:
     """Gives who is using the folder, or "" and keeps others out meanwhile. It stores nothing."""
     lock = FileLock(data / _LOCK_FILE, timeout=0)
     owner = ""

@@ -13,7 +13,7 @@ from folkmind_protocol.errors import ErrorCode, FolkmindError
 
 _IDLE_SECONDS = 20
 _ANSWER_SECONDS = 120
-_REST_AFTER_FAILURE_SECONDS = 10
+_RETRY_SECONDS = 10
 # One thread leaves the other cores to the game, and makes the result repeatable.
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 
@@ -21,9 +21,9 @@ _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THR
 class HighlighterProcess:
     def __init__(self) -> None:
         self._process: asyncio.subprocess.Process | None = None
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
         self._idle_timer: asyncio.TimerHandle | None = None
-        self._rest_until = 0.0
+        self._retry_at = 0.0
 
     async def choose(self, texts: list[str], importances: list[float], count: int) -> list[int]:
         # Shielded, so that a caller who gives up leaves no stray answer for the next one.
@@ -38,8 +38,8 @@ class HighlighterProcess:
             await process.wait()
 
     async def _exchange(self, request: bytes) -> list[int]:
-        async with self._turn:
-            await asyncio.sleep(self._rest_until - time.monotonic())
+        async with self._lock:
+            await asyncio.sleep(self._retry_at - time.monotonic())
             if self._idle_timer:
                 self._idle_timer.cancel()
             try:
@@ -47,7 +47,7 @@ class HighlighterProcess:
                     chosen = await self._ask(request)
             except (OSError, EOFError) as error:
                 self._end()
-                self._rest_until = time.monotonic() + _REST_AFTER_FAILURE_SECONDS
+                self._retry_at = time.monotonic() + _RETRY_SECONDS
                 message = f"the summary worker gave no answer ({error!r}), so drafts stay for now"
                 raise FolkmindError(ErrorCode.INTERNAL, message) from error
             self._idle_timer = asyncio.get_running_loop().call_later(_IDLE_SECONDS, self._end)
@@ -56,7 +56,7 @@ class HighlighterProcess:
     async def _ask(self, request: bytes) -> list[int]:
         if self._process is None or self._process.returncode is not None:
             self._process = await asyncio.create_subprocess_exec(
-                *own_command("summary-worker", "--exit-with", str(os.getpid())),
+                *own_command("summary-worker", str(os.getpid())),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env=os.environ | _ONE_THREAD,

@@ -1,17 +1,17 @@
 """Runs a new bundle as a player's machine would, so that a broken one is never shipped."""
 
-import json
 import os
 import subprocess
 import sys
-import tempfile
-import threading
 import time
 from collections.abc import Collection, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 from folkmind.cli.bundling import contents
+from folkmind.cli.scratch import scratch_folder
 from folkmind.client.blocking import World, connect
+from folkmind.client.sidecar_process import start_sidecar
 from folkmind_protocol.errors import ErrorCode, FolkmindError
 
 _SECONDS = 240
@@ -29,8 +29,8 @@ def try_out(executable: Path, extras: Sequence[str], packaged: Collection[str]) 
     modules = [*contents.own_modules(), *(m for extra in extras for m in _EXTRA_MODULES[extra])]
     try:
         _import(executable, modules, {*packaged, *sys.stdlib_module_names})
-        with tempfile.TemporaryDirectory(prefix="folkmind-", ignore_cleanup_errors=True) as folder:
-            _serve(executable, Path(folder))
+        with scratch_folder() as folder:
+            _serve(executable, folder)
     except (OSError, subprocess.TimeoutExpired) as error:
         raise _failure(str(error)) from error
 
@@ -59,32 +59,16 @@ def _import(executable: Path, modules: list[str], needed: set[str]) -> None:
 
 
 def _serve(executable: Path, folder: Path) -> None:
-    log = folder / "errors.txt"
-    with (
-        log.open("wb") as errors,
-        subprocess.Popen(
-            [executable, "serve", f"--data={folder / 'data'}", f"--exit-with={os.getpid()}"],
-            env=_without_python(),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=errors,
-        ) as sidecar,
-    ):
-        # Its end also ends each wait below.
-        watchdog = threading.Timer(_SECONDS, sidecar.kill)
-        watchdog.daemon = True
-        watchdog.start()
-        try:
-            assert sidecar.stdout
-            ready = json.loads(sidecar.stdout.readline())
-            with connect(ready["url"], ready["token"]) as world:
+    program, data, log = [str(executable)], folder / "data", folder / "errors.txt"
+    try:
+        with ExitStack() as stack:
+            address = start_sidecar(
+                stack, program, data, environment=_without_python(), seconds=_SECONDS, log=log
+            )
+            with connect(*address, timeout=_SECONDS) as world:
                 _remember_and_summarise(world, log)
-            sidecar.communicate()
-        except (ValueError, FolkmindError) as error:
-            raise _failure(log.read_text("utf-8", "replace") or str(error)) from error
-        finally:
-            watchdog.cancel()
-            sidecar.kill()
+    except (ValueError, FolkmindError) as error:
+        raise _failure(f"{log.read_text('utf-8', 'replace')}\n{error}") from error
 
 
 def _remember_and_summarise(world: World, log: Path) -> None:
@@ -96,12 +80,13 @@ def _remember_and_summarise(world: World, log: Path) -> None:
         raise ValueError("A search found nothing.")
     world.advance_time(30 * 24 * 3600)
     world.consolidate_old_memories("Mara")
+    deadline = time.monotonic() + _SECONDS
     # A draft quotes the most important memories. Only the summary worker picks out the fire.
     while not any(
         memory.category == "summary" and _FIRE in memory.content
         for memory in world.get_memories("Mara")
     ):
-        if b"summary worker" in log.read_bytes():
+        if b"summary worker" in log.read_bytes() or time.monotonic() > deadline:
             raise ValueError("The summary worker failed.")
         time.sleep(0.2)
 

@@ -8,7 +8,7 @@ from folkmind.cli.diagnosis.findings import Finding, ok, problem, warning
 from folkmind.cli.godot_project import GodotProject
 from folkmind.cli.scratch import copy_world, scratch_folder
 from folkmind.storage.check import check
-from folkmind.storage.lock import visiting
+from folkmind.storage.lock import locked_if_free
 from folkmind.storage.sqlite import SqliteStorage
 from folkmind_protocol.errors import FolkmindError
 
@@ -38,7 +38,7 @@ def _try_writing(data: Path) -> None:
 
 def _examine_worlds(data: Path, own_world: str) -> Iterator[Finding]:
     with scratch_folder() as copy:
-        with visiting(data) as owner:
+        with locked_if_free(data) as owner:
             for world in [] if owner else SqliteStorage(data).folders():
                 copy_world(world, copy)
         if owner:

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from folkmind.cli.diagnosis.findings import Finding, ok, problem
 from folkmind.cli.diagnosis.installation import Installation
 from folkmind.cli.godot_project import GodotProject
+from folkmind.extras import how_to_get
 from folkmind.llm.options import KEY_VARIABLE, ModelOptions
 from folkmind_protocol.errors import FolkmindError
 
@@ -29,9 +30,7 @@ def _lack(subject: str, extra: str, needed: list[str], sidecar: Installation) ->
     missing = [name for name in needed if name not in sidecar.packages]
     if not missing:
         return None
-    cure = f'In the folder of Folkmind, with the sidecar\'s Python, run: pip install ".[{extra}]"'
-    if sidecar.is_bundle:
-        cure = f"Make the bundle again, with: folkmind bundle --extra {extra}"
+    cure = how_to_get(extra, sidecar.is_bundle)
     return problem(subject, f"The sidecar lacks {', '.join(missing)}.", cure)
 
 
@@ -70,12 +69,12 @@ def _examine_model(options: ModelOptions, sidecar: Installation) -> Iterator[Fin
     if lack := _lack("model", "llm", [options.provider], sidecar):
         yield lack
     if options.url:
-        yield _knock(options)
+        yield _examine_server(options)
     elif not lack:
         yield ok("model", f"{options.name} has its package and a key.")
 
 
-def _knock(options: ModelOptions) -> Finding:
+def _examine_server(options: ModelOptions) -> Finding:
     parts = urlsplit(options.url)
     port = parts.port or (443 if parts.scheme == "https" else 80)
     try:

@@ -4,7 +4,7 @@ import os
 import stat
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from folkmind.cli.addon import BUNDLE_FOLDER
@@ -12,8 +12,9 @@ from folkmind.cli.diagnosis import addon, extras
 from folkmind.cli.diagnosis.findings import Finding, ok, problem, warning
 from folkmind.cli.diagnosis.installation import describe
 from folkmind.cli.godot_project import PLATFORM, GodotProject
-from folkmind.cli.scratch import neutral_environment, scratch_folder, serving
+from folkmind.cli.scratch import neutral_environment, scratch_folder
 from folkmind.client.blocking import connect
+from folkmind.client.sidecar_process import start_sidecar
 from folkmind_protocol.errors import FolkmindError
 
 _VARIABLE = "FOLKMIND_SIDECAR"
@@ -86,7 +87,9 @@ def _try_out(executable: Path, project: GodotProject) -> Finding:
     options = ["--tokenizer", str(project.tokenizer)] if project.tokenizer else []
     began = time.monotonic()
     try:
-        with scratch_folder() as data, serving([str(executable)], data, options, seconds) as ready:
+        with scratch_folder() as data, ExitStack() as stack:
+            program, clean = [str(executable)], neutral_environment()
+            ready = start_sidecar(stack, program, data, options, environment=clean, seconds=seconds)
             took = time.monotonic() - began
             with connect(*ready) as world:
                 world.add_memory("Mara", {"content": "Wren returned my lantern"})

@@ -6,11 +6,12 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from folkmind.cli.godot_project import GodotProject
-from folkmind.cli.scratch import copy_world, scratch_folder, serving, trusting
+from folkmind.cli.scratch import copy_world, neutral_environment, scratch_folder, trusting
 from folkmind.cli.terminal import data_folder
 from folkmind.client.blocking import World, connect
+from folkmind.client.sidecar_process import start_sidecar
 from folkmind.own_command import own_command
-from folkmind.storage.lock import read_address, visiting
+from folkmind.storage.lock import locked_if_free, read_address
 from folkmind.storage.sqlite import SqliteStorage
 from folkmind.storage.world_folder import WorldFolder
 from folkmind_protocol.errors import ErrorCode, FolkmindError
@@ -77,13 +78,16 @@ def _in_folder(
 ) -> Iterator[tuple[World, str]]:
     with ExitStack() as stack:
         copy = stack.enter_context(scratch_folder())
-        with visiting(data) as owner:
+        with locked_if_free(data) as owner:
             if not owner:
                 copy_world(folder, copy)
         if owner:
             address, origin = _reach_owner(data, owner, token), f"{data}, through {owner}"
         else:
-            address = stack.enter_context(serving(own_command(), copy, options, _START_SECONDS))
+            clean = neutral_environment()
+            address = start_sidecar(
+                stack, own_command(), copy, options, environment=clean, seconds=_START_SECONDS
+            )
             origin = str(data)
         try:
             world = stack.enter_context(connect(*address, folder.name))

@@ -3,6 +3,7 @@
 import math
 import re
 
+from folkmind.extras import how_to_get
 from folkmind_protocol.errors import ErrorCode, FolkmindError
 
 _CONNECT_SECONDS = 5
@@ -14,10 +15,8 @@ def connection_string(database_url: str, lease_seconds: float) -> str:
         from psycopg import Error
         from psycopg.conninfo import conninfo_to_dict, make_conninfo
     except ImportError:
-        raise FolkmindError(
-            ErrorCode.INVALID_ARGUMENT,
-            '--database needs psycopg. In Folkmind\'s folder, run: pip install ".[postgres]"',
-        ) from None
+        message = f"--database needs psycopg. {how_to_get('postgres', is_bundle=False)}"
+        raise FolkmindError(ErrorCode.INVALID_ARGUMENT, message) from None
     if not database_url.startswith(("postgresql://", "postgres://")):
         raise _bad_url()
     try:

@@ -44,12 +44,12 @@ class PostgresStore:
         self._url = url
         self._current_lease = lease
         self._on_lost = on_lost
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
         self._fence = 0
         self._has_ended = False
 
     async def open(self) -> int:
-        async with self._turn:
+        async with self._lock:
             if not self._fence and not self._has_ended:
                 await self._take_over()
         self._require_owned()
@@ -138,7 +138,7 @@ class PostgresStore:
             await asyncio.wait_for(release, _RELEASE_SECONDS)
 
     async def _read(self, work: Callable[[Connection], ResultT]) -> ResultT:
-        async with self._turn:
+        async with self._lock:
             self._require_owned()
             try:
                 return await self._lease.reads.run(work)
@@ -151,7 +151,7 @@ class PostgresStore:
                 self._require_owned()
 
     async def _change(self, work: Callable[[Connection], None], *, is_bulk: bool = True) -> None:
-        async with self._turn:
+        async with self._lock:
             self._require_owned()
             try:
                 await (self._lease.bulk_work if is_bulk else self._lease.commits).run(work)

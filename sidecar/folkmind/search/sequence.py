@@ -28,7 +28,7 @@ _SPEAKER_LABEL_LENGTH = 32
 _TYPICAL_LENGTH = 20
 
 
-class Lineup:
+class MemorySequence:
     """Gives each indexed row a place. Places are in row order and, unlike rows, have no gaps.
 
     Neighbours are therefore the same whether or not the table was reloaded after a forget.

@@ -1,4 +1,4 @@
-"""Lets connections in, and turns away those that may not come in."""
+"""Admits or refuses each connection, and closes them all when the sidecar stops."""
 
 import asyncio
 import logging
@@ -28,23 +28,23 @@ if TYPE_CHECKING:
 _log = logging.getLogger(__name__)
 
 _REFUSAL_SECONDS = 2
-_FAREWELL_SECONDS = 1
+_CLOSE_SECONDS = 1
 
 
-class Doorman:
+class Connections:
     def __init__(self, worlds: Worlds, options: Options, metrics: "Metrics | None") -> None:
         self.is_stopping = False
         self._worlds = worlds
         self._options = options
         self._metrics = metrics
-        self._connections = 0
+        self._count = 0
         self._sessions: dict[Session, tuple[World, ServerConnection]] = {}
         self._throttles: WeakKeyDictionary[World, Throttle] = WeakKeyDictionary()
         if metrics:
             metrics.connections.set_function(lambda: len(self._sessions))
 
     async def handle(self, socket: ServerConnection) -> None:
-        self._connections += 1
+        self._count += 1
         try:
             with suppress(ConnectionClosed):
                 if admission := await self._admit(socket):
@@ -58,25 +58,27 @@ class Doorman:
                         del self._sessions[session]
                     await _close(socket, CloseCode.NORMAL_CLOSURE)
         finally:
-            self._connections -= 1
+            self._count -= 1
 
     async def stop(self) -> None:
-        """Takes no more requests, and hands each world on once its own have been answered."""
+        """Takes no more requests, and releases each world once its own have been answered."""
         self.is_stopping = True
-        guests: dict[World, dict[Session, ServerConnection]] = {
+        sessions: dict[World, dict[Session, ServerConnection]] = {
             world: {} for world in self._worlds.stop_opening()
         }
         for session, (world, socket) in self._sessions.items():
             session.accepting = False
-            guests.setdefault(world, {})[session] = socket
-        await asyncio.gather(*(self._hand_on(*each) for each in guests.items()))
+            sessions.setdefault(world, {})[session] = socket
+        await asyncio.gather(*(self._release(*each) for each in sessions.items()))
 
-    async def _hand_on(self, world: World, guests: dict[Session, ServerConnection]) -> None:
-        for session in guests:
+    async def _release(self, world: World, sessions: dict[Session, ServerConnection]) -> None:
+        for session in sessions:
             await session.finish()
         # First, so that its clients find it free at the next sidecar.
         await self._worlds.give_up(world)
-        await asyncio.gather(*(_close(socket, CloseCode.GOING_AWAY) for socket in guests.values()))
+        await asyncio.gather(
+            *(_close(socket, CloseCode.GOING_AWAY) for socket in sessions.values())
+        )
 
     async def _admit(self, socket: ServerConnection) -> Admission | None:
         facts = {"peer": str((socket.remote_address or [""])[0])}
@@ -105,7 +107,7 @@ class Doorman:
         limit, world_limit = self._options.connection_limit, self._options.world_limits.connections
         if self.is_stopping:
             message = "The sidecar is stopping."
-        elif self._connections > limit:
+        elif self._count > limit:
             message = f"The sidecar has its limit of {limit} connections."
         elif world and 0 < world_limit <= len(world.callers):
             message = f"The world has its limit of {world_limit} connections."
@@ -129,7 +131,7 @@ class Doorman:
 async def _close(socket: ServerConnection, code: CloseCode) -> None:
     # The library's own time limit does not cover waiting for a full buffer to drain.
     closing = asyncio.create_task(socket.close(code))
-    await asyncio.wait([closing], timeout=_FAREWELL_SECONDS)
+    await asyncio.wait([closing], timeout=_CLOSE_SECONDS)
     if not closing.done():
         socket.transport.abort()
         await closing

@@ -34,12 +34,12 @@ def unpack(version, folder):
     return folder
 
 
-def run_python(code, script, *arguments):
+def run_python(code, script, *arguments, python=sys.executable):
     """Runs a script of this folder with the Folkmind in `code`, and returns what it prints."""
     variables = {k: v for k, v in os.environ.items() if not k.startswith("FOLKMIND_")}
     variables["PYTHONPATH"] = os.pathsep.join([str(code / "sidecar"), str(code / "protocol")])
     result = subprocess.run(
-        [sys.executable, "-X", "utf8", Path(__file__).with_name(script), *map(str, arguments)],
+        [python, "-X", "utf8", Path(__file__).with_name(script), *map(str, arguments)],
         env=variables,
         capture_output=True,
         encoding="utf-8",

@@ -6,9 +6,9 @@ from pydantic_core import to_json
 
 from folkmind.archive.contents import Archive
 from folkmind.archive.recording import record
+from folkmind.features.archive.handlers import get_archive_size, record_turn
 from folkmind.prompt.history import scheduled_context
 from folkmind.prompt.wording import Wording
-from folkmind.world.handlers.archive import get_archive_size, record_turn
 from folkmind.world.services import Services
 from folkmind.world.state import WorldState
 from folkmind_protocol.operations.archive import ArchiveSettings, GetArchiveSize, RecordTurn

@@ -82,3 +82,13 @@ def test_a_renamed_workbook_is_told_from_text():
 def test_a_renamed_picture_is_told_from_text():
     with pytest.raises(FolkmindError, match=r"a\.csv: is not text.*picture.*image/png"):
         decode_text("a.csv", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
+
+
+@pytest.mark.parametrize(
+    ("line", "encoding"),
+    [("Die Brücke ist eingestürzt", "cp1252"), ("Мост рухнул вчера вечером", "cp1251")],
+)
+def test_one_foreign_row_decides_for_a_long_english_sheet(line, encoding):
+    rows = [f"Mara,I saw the guard at gate {n} and told nobody\r\n" for n in range(6000)]
+    text = f"agent,content\r\n{''.join(rows)}Mara,{line}\r\n"
+    assert decode_text("cast.csv", text.encode(encoding)) == text

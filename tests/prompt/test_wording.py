@@ -5,7 +5,7 @@ import pytest
 from folkmind.memory.plain_text import plain_text
 from folkmind.prompt.languages import TEMPLATES
 from folkmind.prompt.wording import check_templates
-from folkmind.world import exports
+from folkmind.runtime import exports
 from folkmind.world.records import SETUP, Record
 from tests.archive.campaign import events, threat
 from tests.sidecars import DAY, refused

@@ -1,10 +1,10 @@
 import asyncio
 
+from folkmind.runtime import exports
+from folkmind.runtime.world import World
 from folkmind.search.meaning import compact
 from folkmind.storage.sqlite import SqliteStorage
-from folkmind.world import exports
 from folkmind.world.services import Services
-from folkmind.world.world import World
 from tests.sidecars import HOUR, Sidecar, contents, settle
 from tests.world.in_process import LocalClient
 

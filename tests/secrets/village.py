@@ -10,11 +10,11 @@ import numpy as np
 
 from folkmind import FolkmindError
 from folkmind.dialogue.chat import Answer, RequestedCall
+from folkmind.runtime.world import World
 from folkmind.search.meaning import compact
 from folkmind.storage.sqlite import SqliteStorage
 from folkmind.world.secrecy import without_secrets
 from folkmind.world.services import Services
-from folkmind.world.world import World
 from tests.sidecars import WEEK
 from tests.world.in_process import LocalClient
 

@@ -146,7 +146,11 @@ def test_what_is_merely_installed_is_left_out():
 
 
 def test_modules_that_are_imported_by_name_are_collected():
-    lazy = {"folkmind.cli.serve", "folkmind.world.handlers.archive", "folkmind.workers.highlights"}
+    lazy = {
+        "folkmind.cli.serve",
+        "folkmind.features.archive.handlers",
+        "folkmind.workers.highlights",
+    }
     assert set(contents.own_modules()) >= lazy | {"folkmind_protocol.operations.blocks"}
 
 

@@ -101,7 +101,7 @@ async def test_asking_who_knows_loads_nobody(tmp_path, monkeypatch):
     await client.call("define_group", group="guards", lore=[{"content": "z"}], members=["Zed"])
     await world.close()
 
-    monkeypatch.setattr("folkmind.world.warming.Warmer.schedule", lambda *_, **__: None)
+    monkeypatch.setattr("folkmind.runtime.loading.CharacterLoader.schedule", lambda *_, **__: None)
     world, store = new_world(tmp_path)
     client = LocalClient(world, "second")
 

@@ -2,7 +2,7 @@ from itertools import pairwise
 
 import pytest
 
-from folkmind.world import exports
+from folkmind.runtime import exports
 from tests.sidecars import DAY, WEEK, everything, refused
 
 THEFT = {"id": "theft", "content": "Wren stole the bell", "participants": ["Wren"]}

@@ -9,8 +9,10 @@ from pathlib import Path
 import pytest
 
 import folkmind
-from folkmind.world import exports, formats
-from folkmind.world.records import KINDS, REPLAY
+from folkmind.runtime import exports
+from folkmind.runtime.registry import KINDS
+from folkmind.world import formats
+from folkmind.world.records import REPLAY
 from tests.postgres import run_sql
 from tests.sidecars import WEEK, Sidecar, contents, everything, refused, run_command
 from tests.world.in_process import LocalClient, new_world

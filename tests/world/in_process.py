@@ -4,11 +4,11 @@ import asyncio
 from itertools import count
 
 from folkmind import FolkmindError
+from folkmind.runtime.calls import Call
+from folkmind.runtime.ledger import Stamp
+from folkmind.runtime.world import World
 from folkmind.storage.sqlite import SqliteStorage
-from folkmind.world.calls import Call
-from folkmind.world.ledger import Stamp
 from folkmind.world.services import Services
-from folkmind.world.world import World
 from folkmind_protocol.operations import OPERATIONS
 
 
@@ -58,7 +58,7 @@ class LocalClient:
         self.world = world
         self.name = name
         self.halted_by = None
-        self.sees_secrets = True
+        self.sees_secrets = self.sees_other_worlds = True
         self.events = []
         self._ids = count(1)
         self._seqs = count(1)

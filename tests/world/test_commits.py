@@ -4,7 +4,7 @@ from itertools import count
 import pytest
 
 from folkmind import FolkmindError
-from folkmind.world.handlers import HANDLERS
+from folkmind.runtime.registry import HANDLERS
 from folkmind_protocol.operations import OPERATIONS
 from tests.sidecars import RawClient, contents
 from tests.world.in_process import LocalClient, new_world
@@ -76,7 +76,7 @@ async def test_a_fault_in_a_handler_undoes_its_changes_and_no_others(local, monk
     assert contents(await client.call("get_recent_memories", agent="Mara")) == ["b", "a"]
 
 
-async def test_counts_load_nobody_and_preloaded_characters_warm_first(tmp_path):
+async def test_counts_load_nobody_and_preloaded_characters_come_first(tmp_path):
     names = list("abcdef")
     world, _ = new_world(tmp_path)
     await LocalClient(world).burst([add("x", name) for name in names])

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from folkmind import FolkmindError, Memory
-from folkmind.memory.keeper import MemoryKeeper
+from folkmind.memory.editor import MemoryEditor
 from tests.sidecars import DAY, WEEK, contents, everything, refused, settle
 
 
@@ -187,31 +187,31 @@ STEPS = st.tuples(
 @settings(max_examples=60, derandomize=True, deadline=None, database=None)
 @given(st.integers(1, 24), st.lists(STEPS, min_size=30, max_size=70))
 def test_no_sequence_of_changes_breaks_the_limit_or_loses_a_memory(limit, steps):
-    keeper, kept = MemoryKeeper("Mara"), set()
+    editor, kept = MemoryEditor("Mara"), set()
     for number, (step, fields, pick) in enumerate(steps):
-        held = list(keeper.table)
+        held = list(editor.table)
         target = held[pick % len(held)].id if held else "none"
         try:
             if step == "add":
-                keeper.add([Memory(id=str(number), content=f"<{number}>", **fields)], 0, limit)
+                editor.add([Memory(id=str(number), content=f"<{number}>", **fields)], 0, limit)
                 kept.add(str(number))
             elif step == "update":
-                keeper.update(target, fields, 0, limit)
+                editor.update(target, fields, 0, limit)
             elif step == "forget":
-                keeper.forget(target)
+                editor.forget(target)
                 kept.discard(target)
             else:
-                keeper.consolidate_old(0, limit)
+                editor.consolidate_old(0, limit)
         except FolkmindError:
-            assert list(keeper.table) == held
-        memories = list(keeper.table)
-        assert sum(m.active for m in memories) == keeper.table.active_count <= limit
+            assert list(editor.table) == held
+        memories = list(editor.table)
+        assert sum(m.active for m in memories) == editor.table.active_count <= limit
         assert {m.id for m in memories if m.category != "summary"} == kept
         assert all(m.active for m in memories if m.pinned)
-        assert all(keeper.table.get(m.summary_id) for m in memories if m.summary_id)
+        assert all(editor.table.get(m.summary_id) for m in memories if m.summary_id)
         for summary in (m for m in memories if m.category == "summary"):
-            sources = keeper.sources(summary.id)
-            assert summary.metadata["draft"] == (summary.id in keeper.drafts)
+            sources = editor.sources(summary.id)
+            assert summary.metadata["draft"] == (summary.id in editor.drafts)
             assert {(m.secret, m.active) for m in sources} == {(summary.secret, False)}
             assert set(summary.content.split(" | ")) <= set(contents(sources))
 

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from folkmind.world import exports
+from folkmind.runtime import exports
 from tests.sidecars import contents, everything, refused
 
 STORED = {"content": "x", "timestamp": 0, "order": 0}

@@ -1,8 +1,8 @@
 import asyncio
 
+from folkmind.runtime.world import World
 from folkmind.storage.sqlite import SqliteStorage
 from folkmind.world.services import Services
-from folkmind.world.world import World
 from tests.secrets.village import WordVectors, at_rest, do
 from tests.sidecars import contents, everything
 from tests.world.in_process import LocalClient
@@ -79,4 +79,33 @@ async def test_background_work_in_hand_leaves_no_record_of_the_character(tmp_pat
     await do(client, "add_memory", agent="Tom", memory={"content": "I fish"})
     await at_rest(client)
     assert [record async for page in store.load("agent:Mara") for record in page] == []
+    await world.close()
+
+
+async def test_a_summary_in_hand_does_not_take_the_job_of_a_new_character_of_that_name(tmp_path):
+    begun, may_end = asyncio.Event(), asyncio.Event()
+
+    class SlowHighlighter:
+        async def choose(self, texts, importances, count):
+            begun.set()
+            await may_end.wait()
+            return [0]
+
+    async def consolidate(word):
+        old = [{"content": f"{word} {n}", "timestamp": 0} for n in range(10)]
+        await do(client, "add_memories", agent="Mara", memories=old)
+        await do(client, "consolidate_old_memories", agent="Mara")
+
+    world = World("test", SqliteStorage(tmp_path).store("test"), Services(SlowHighlighter()))
+    await world.open()
+    client = LocalClient(world)
+    await consolidate("Baked")
+    await begun.wait()
+    await do(client, "forget_agent", agent="Mara")
+    await consolidate("Fished")
+    may_end.set()
+    await at_rest(client)
+    (summary,) = await do(client, "get_memories", agent="Mara")
+    assert not summary.metadata["draft"]
+    assert "Fished 0" in summary.content and "Baked" not in summary.content
     await world.close()

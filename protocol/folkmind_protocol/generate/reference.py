@@ -12,7 +12,7 @@ from folkmind_protocol import PROTOCOL_VERSION, limits
 from folkmind_protocol.errors import ErrorCode
 from folkmind_protocol.generate.annotations import classes_in, type_name
 from folkmind_protocol.operation import Operation
-from folkmind_protocol.operations import EVENTS, MODULES, OPERATIONS
+from folkmind_protocol.operations import EVENTS, MODULES, OPERATIONS, memories
 from folkmind_protocol.wire import Hello, Request
 
 _INTRODUCTION = f"""\
@@ -39,7 +39,7 @@ def render() -> dict[str, str]:
 
 
 def _operations() -> Iterator[str]:
-    for module in MODULES:
+    for module in sorted(MODULES, key=lambda each: each is not memories):
         yield f"## {module.__doc__}\n"
         for operation in OPERATIONS.values():
             if operation.__module__ == module.__name__:

@@ -7,13 +7,13 @@ from itertools import count
 from typing import Any
 from uuid import uuid4
 
+from folkmind.runtime.calls import Call
+from folkmind.runtime.ledger import Stamp
+from folkmind.runtime.world import World
 from folkmind.storage.world_zip import ListedSlot
-from folkmind.world.calls import Call
-from folkmind.world.ledger import Stamp
 from folkmind.world.records import REPLAY, ChangeSet, Record
 from folkmind.world.services import Services
 from folkmind.world.store import Storage, WorldStore
-from folkmind.world.world import World
 from folkmind_protocol.errors import ErrorCode, FolkmindError
 from folkmind_protocol.events import Event
 from folkmind_protocol.limits import MAX_NAME_LENGTH
@@ -121,7 +121,7 @@ class _WorldOption(Message):
 class _LocalCaller:
     def __init__(self, world: World) -> None:
         self.halted_by: FolkmindError | None = None
-        self.sees_secrets = True
+        self.sees_secrets = self.sees_other_worlds = True
         self._world = world
         self._client = uuid4().hex
         self._seq = 0

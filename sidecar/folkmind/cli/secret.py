@@ -1,6 +1,7 @@
 """Where the commands get the secret that signs tokens. It is no flag, as others can read those."""
 
 import os
+from json import detect_encoding
 from pathlib import Path
 from typing import Annotated
 
@@ -36,8 +37,8 @@ def read_secrets(file: Path | None) -> list[str]:
 def read_text(file: Path, flag: str) -> str:
     try:
         data = file.read_bytes()
-        # Windows PowerShell's `>` writes UTF-16.
-        return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        # Windows PowerShell's `>` writes UTF-16. Only Unicode is read, as a guess would not do.
+        return data.decode(detect_encoding(data))
     except OSError as error:
         cause = error.strerror
     except UnicodeDecodeError:

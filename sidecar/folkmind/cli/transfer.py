@@ -29,9 +29,9 @@ def export(
     world: WorldOption = "default",
 ) -> None:
     """Write a world to a readable JSON file, or with its slots to a ZIP file."""
+    from folkmind.runtime.exports import document_lines
     from folkmind.storage import world_zip
     from folkmind.storage.disk import PARTIAL_SUFFIX, explaining_failures, put_in_place, sync_file
-    from folkmind.world.exports import document_lines
 
     place = chosen_place(context, data, database)
     partial = file.with_name(file.name + PARTIAL_SUFFIX)
@@ -90,8 +90,8 @@ def _replace_world(
     import asyncio
 
     from folkmind.cli.offline import add_slots, run_operation, started
-    from folkmind.world import exports
-    from folkmind.world.replacements import import_of
+    from folkmind.runtime import exports
+    from folkmind.runtime.replacements import import_of
 
     with _progress() as progress:
         records = exports.read(
@@ -151,8 +151,8 @@ def _stored_slots(
 def _zipped_slots(
     path: Path, slots: list["ListedSlot"], left_out: list[str], progress: "Progress"
 ) -> Iterator[tuple["ListedSlot", list["Record"]]]:
+    from folkmind.runtime import exports
     from folkmind.storage.world_zip import text_of
-    from folkmind.world import exports
 
     for slot in progress.track(slots, description="Slots"):
         with _leaving_out(slot["name"], left_out):
@@ -197,7 +197,7 @@ def _files(path: Path) -> list[Path]:
 
 def _export_text(name: str, data: bytes) -> str | None:
     from folkmind.importing.text import decode_text
-    from folkmind.world.exports import is_export
+    from folkmind.runtime.exports import is_export
 
     try:
         text = decode_text(name, data)

@@ -7,6 +7,9 @@ import chardet
 from folkmind.importing.findings import Findings
 from folkmind_protocol.validation import quoted
 
+# These read the same in every encoding, and many of them would outweigh the few lines that differ.
+# The first line stays, since it may show that the file is no text.
+_PLAIN_LINES = re.compile(rb"(?<=\n)[\t\r -~]*\n")
 _SAVE_AS_UTF8 = 'save it as UTF-8 (in Excel, as "CSV UTF-8")'
 
 
@@ -17,10 +20,10 @@ def decode_text(file_name: str, data: bytes) -> str:
 
 def decode(data: bytes, findings: Findings, errors: str = "strict") -> str:
     detected = chardet.detect(
-        data,
+        sample := _PLAIN_LINES.sub(b"", data),
         encoding_era=chardet.EncodingEra.MODERN_WEB,
-        # All of it, since the first accent may come late, except the zeros that a crash can leave.
-        max_bytes=len(data.rstrip(b"\0")) or 1,
+        # All of it, except the zeros that a crash can leave.
+        max_bytes=len(sample.rstrip(b"\0")) or 1,
         prefer_superset=True,
     )
     if (encoding := detected["encoding"]) is None:

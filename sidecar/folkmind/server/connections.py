@@ -10,15 +10,15 @@ from websockets.asyncio.server import ServerConnection
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
+from folkmind.runtime.world import World
+from folkmind.runtime.worlds import Worlds
 from folkmind.server.keepalive import drop_when_dead
 from folkmind.server.options import Options
 from folkmind.server.outbox import Outbox
 from folkmind.server.requests import known_events, read_hello, require_binary
 from folkmind.server.session import Admission, Session
 from folkmind.server.throttle import Throttle
-from folkmind.world.calls import explained
-from folkmind.world.world import World
-from folkmind.world.worlds import Worlds
+from folkmind.world.failures import as_folkmind_error
 from folkmind_protocol import limits, wire
 from folkmind_protocol.errors import ErrorCode, FolkmindError
 
@@ -92,7 +92,7 @@ class Connections:
         except ConnectionClosed:
             raise
         except Exception as error:
-            refusal = explained(error)
+            refusal = as_folkmind_error(error)
         else:
             self._note("admitted", facts)
             return Admission(hello, grant, world, self._options.heartbeat, self._throttle(world))

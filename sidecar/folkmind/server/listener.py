@@ -10,9 +10,9 @@ from websockets.asyncio.server import ServerConnection, serve
 from websockets.http11 import Request, Response
 from websockets.typing import Origin
 
+from folkmind.runtime.worlds import Worlds
 from folkmind.server.connections import Connections
 from folkmind.server.options import Options, url_of
-from folkmind.world.worlds import Worlds
 from folkmind_protocol import limits
 from folkmind_protocol.errors import ErrorCode, FolkmindError
 

@@ -13,8 +13,8 @@ from prometheus_client import (
     start_http_server,
 )
 
+from folkmind.runtime.worlds import Worlds
 from folkmind.server.options import url_of
-from folkmind.world.worlds import Worlds
 from folkmind_protocol.errors import ErrorCode, FolkmindError
 
 _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 30)

@@ -12,21 +12,21 @@ from typing import TYPE_CHECKING, Any
 
 from websockets.asyncio.server import ServerConnection
 
+from folkmind.runtime.calls import Call
+from folkmind.runtime.ledger import Stamp
+from folkmind.runtime.world import World
+from folkmind.runtime.worlds import Worlds
 from folkmind.server.outbox import Outbox
 from folkmind.server.requests import known_events, read_operation, require_binary
 from folkmind.server.throttle import Throttle
 from folkmind.tokens import Grant
-from folkmind.world.calls import Call, explained
-from folkmind.world.ledger import Stamp
+from folkmind.world.failures import as_folkmind_error
 from folkmind.world.secrecy import without_secrets
-from folkmind.world.world import World
-from folkmind.world.worlds import Worlds
 from folkmind_protocol import PROTOCOL_VERSION, VERSION, limits
 from folkmind_protocol.errors import ErrorCode, FolkmindError
 from folkmind_protocol.events import Event
 from folkmind_protocol.operation import Operation, Scope
 from folkmind_protocol.operations import OPERATIONS
-from folkmind_protocol.operations.worlds import ListWorlds
 from folkmind_protocol.validation import validate
 from folkmind_protocol.wire import HELLO_ID, Hello, PartJoiner, Request, Subscribe, Tag, too_large
 
@@ -64,6 +64,7 @@ class Session:
         hello, world = admission.hello, admission.world
         self.halted_by: FolkmindError | None = None
         self.sees_secrets = Scope.SECRETS in admission.grant.scopes
+        self.sees_other_worlds = admission.grant.world is None
         self.accepting = True
         self._grant = admission.grant
         self._heartbeat = admission.heartbeat
@@ -76,7 +77,7 @@ class Session:
         self._events = known_events(hello.events)
         self._worlds = worlds
         self._world = world
-        # Requests behind one that had to wait, such as for a cold character or a load.
+        # Requests behind one that had to wait, such as for a character to load.
         self._waiting: deque[Callable[[], Awaitable[None]]] = deque()
         self._catching_up: asyncio.Task[None] | None = None
         self._unanswered = 0
@@ -147,7 +148,7 @@ class Session:
         try:
             self._outbox.send([Tag.REPLY, request_id, outcome])
         except Exception as error:  # A result that cannot be packed must not stop the commits.
-            self._reply(request_id, explained(error))
+            self._reply(request_id, as_folkmind_error(error))
 
     async def _read(self) -> None:
         joiner = PartJoiner()
@@ -225,9 +226,7 @@ class Session:
                 self._subscribe(request)
             return
         call = self._call(request, size)
-        if isinstance(call.request, ListWorlds):
-            self._enqueue(partial(self._list_worlds, call))
-        elif self._catching_up or not self._world.attempt(call):
+        if self._catching_up or not self._world.attempt(call):
             self._enqueue(partial(self._world.submit, call))
 
     def _call(self, request: Request, size: int) -> Call:
@@ -253,13 +252,6 @@ class Session:
 
     async def _subscribe_from_queue(self, request: Request) -> None:
         self._subscribe(request)
-
-    async def _list_worlds(self, call: Call) -> None:
-        try:
-            own = self._grant.world
-            call.answer(await self._worlds.names() if own is None else [own])
-        except Exception as error:
-            call.answer(explained(error))
 
     def _enqueue(self, step: Callable[[], Awaitable[None]]) -> None:
         self._waiting.append(step)

@@ -9,6 +9,7 @@ import signal
 import sys
 from contextlib import AsyncExitStack, nullcontext, suppress
 
+from folkmind.runtime.worlds import Worlds
 from folkmind.server import lifetime
 from folkmind.server.listener import listening
 from folkmind.server.logs import start_logging
@@ -19,7 +20,6 @@ from folkmind.workers.highlighter import HighlighterProcess
 from folkmind.workers.tokenizer import load_token_counter
 from folkmind.world.services import SentenceModel, Services
 from folkmind.world.store import Storage
-from folkmind.world.worlds import Worlds
 from folkmind_protocol import VERSION, limits
 
 _log = logging.getLogger(__name__)

@@ -2,12 +2,13 @@
 
 import time
 
+from folkmind_protocol.operations import OPERATIONS
+
 # A game may make this many seconds' worth of requests at once, as it does when it starts.
 _BURST_SECONDS = 5
 # The part of the sidecar's time that one world may keep taking.
 _TIME_SHARE = 0.25
-# These copy or reload a whole world, mostly in the database, where the time does not show.
-_HEAVY = ("save_slot", "load_slot", "new_game", "export_world", "import_world")
+# A heavy operation's work is mostly in the database, where the time does not show.
 _HEAVY_SECONDS = 1
 
 
@@ -24,7 +25,8 @@ class Throttle:
         """Counts a message taken since `began`. Returns how long to wait before the next."""
         now = time.monotonic()
         cost = max(self._interval, (now - began) / _TIME_SHARE)
-        if isinstance(message, dict) and message.get("op") in _HEAVY:
+        op = message.get("op") if isinstance(message, dict) else None
+        if isinstance(op, str) and op in OPERATIONS and OPERATIONS[op].heavy:
             cost += _HEAVY_SECONDS
         self._paid_until = max(self._paid_until, now) + cost
         return self.wait

@@ -1,1 +1,1 @@
-"""The rules of relationships."""
+"""The rules of relationships, feelings and rumours."""

@@ -56,7 +56,7 @@ class Change(TypedDict):
 
 
 class Feeling(TypedDict):
-    """One axis: how far from the baseline it was `at` a time, and its weightiest changes."""
+    """One axis: how far from the baseline it was `at` a time, and its largest changes."""
 
     offset: _Distance
     at: Moment

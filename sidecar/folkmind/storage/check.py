@@ -6,13 +6,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from folkmind.runtime import exports
 from folkmind.storage import slots
 from folkmind.storage.database import Database
 from folkmind.storage.disk import damaged_world, explaining_failures
 from folkmind.storage.postgres.reading import WorldReader
 from folkmind.storage.postgres.rows import damaged
 from folkmind.storage.sqlite import SqliteStorage
-from folkmind.world import exports, formats
+from folkmind.world import formats
 from folkmind.world.kinds import MEMORY
 from folkmind.world.records import REPLAY, Record
 from folkmind_protocol.errors import ErrorCode, FolkmindError

@@ -11,7 +11,7 @@ from pydantic import FiniteFloat, TypeAdapter, ValidationError
 from pydantic_core import to_json
 from typing_extensions import TypedDict
 
-from folkmind.world.exports import document_lines
+from folkmind.runtime.exports import document_lines
 from folkmind.world.records import Record
 from folkmind_protocol.errors import ErrorCode, FolkmindError
 from folkmind_protocol.operations.saves import Slot

@@ -1,1 +1,1 @@
-"""One world's state, clock and change sets. It composes the rules."""
+"""What features share: a world's state, its characters and records, and `Feature` itself."""

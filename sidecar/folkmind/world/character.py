@@ -2,20 +2,16 @@
 
 from array import array
 from collections.abc import Iterable
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import Json
-
+from folkmind.memory.editor import Edit, MemoryEditor
 from folkmind.memory.entries import from_fields
-from folkmind.memory.keeper import Edit, MemoryKeeper
 from folkmind.memory.table import unless_secret
 from folkmind.search.index import SearchIndex
 from folkmind.search.meaning import embedded_text
-from folkmind.social.feelings import Change
-from folkmind.social.knowledge import Link
 from folkmind.world.embeddings import Embeddings
-from folkmind.world.kinds import EMBEDDING, LINK, MEMORY, Tally
-from folkmind.world.records import AGENT, ChangeSet, Kind, Record, Records
+from folkmind.world.kinds import EMBEDDING, MEMORY, Tally
+from folkmind.world.records import AGENT, ChangeSet, Record, Records
 from folkmind.world.secrecy import SecretText
 from folkmind_protocol.events import Event
 from folkmind_protocol.memories import Memory
@@ -25,9 +21,6 @@ from folkmind_protocol.operations.memories import (
     MemoryForgotten,
     MemoryUpdated,
 )
-from folkmind_protocol.values import Name
-
-CHANGE: Kind[Change] = Kind("feeling_change", AGENT, Change, Annotated[tuple[Name, Name], Json])
 
 # A write indexes this many memories itself. More than that is left to the background.
 _INDEXED_IN_A_WRITE = 4
@@ -47,8 +40,8 @@ def loading_order(record: Record) -> tuple[bool, int]:
 class Character:
     def __init__(self, name: str, language: str, added: int = 0) -> None:
         self.name = name
-        self.keeper = MemoryKeeper(name)
-        self.table = self.keeper.table
+        self.editor = MemoryEditor(name)
+        self.table = self.editor.table
         self.index = SearchIndex(self.table, language)
         self.embeddings = Embeddings(self.table)
         # What other features keep about this character.
@@ -72,9 +65,6 @@ class Character:
     def uses_id(self, memory_id: str) -> bool:
         return memory_id in self.table.row_of or self.hides(memory_id)
 
-    def has_secret_cause(self, change: Change) -> bool:
-        return change.get("secret", False) or self.table.is_secret(change["memory_id"])
-
     def public_index(self) -> SearchIndex:
         """A filter would not do: secrets would show in rarities, neighbours and spellings."""
         table = self.table.public()
@@ -96,7 +86,7 @@ class Character:
 
     @property
     def is_changed(self) -> bool:
-        return bool(self.keeper.edits or self.records.changes)
+        return bool(self.editor.edits or self.records.changes)
 
     def load(self, records: Iterable[Record]) -> None:
         """Takes in stored records, which must come sorted by `loading_order`."""
@@ -107,7 +97,7 @@ class Character:
                 self.table.append(from_fields(fields))
                 self.orders.append(fields["order"])
                 if fields.get("draft"):
-                    self.keeper.drafts[key] = None
+                    self.editor.drafts[key] = None
             elif kind != EMBEDDING.name:
                 self.records.load(record)
             elif key in self.table.row_of:
@@ -122,69 +112,49 @@ class Character:
     def tally(self) -> Tally:
         return Tally(active=self.table.active_count, total=len(self.table), added=self._added)
 
-    def settle(self, changes: ChangeSet, events: list[Event]) -> None:
-        """Passes the keeper's edits on to the index, the change set and the events."""
+    def pass_on_edits(self, changes: ChangeSet, events: list[Event]) -> list[Memory]:
+        """Gives edits of memories to the index, `changes` and `events`. Returns the forgotten."""
         while len(self.orders) < len(self.table.rows):
             self.orders.append(self._added)
             self._added += 1
         net: dict[int, Edit] = {}
-        for edit in self.keeper.edits:
+        for edit in self.editor.edits:
             first = net.get(edit.row)
             net[edit.row] = edit if first is None else Edit(edit.row, first.old, edit.new)
-        self.keeper.edits.clear()
-        lost_secrets = set()
+        self.editor.edits.clear()
         for row, old, new in net.values():
             if old is not None:
-                self.index.replaced(row, old, new)
-                if self._public_index and not old.secret:
-                    self._public_index.replaced(row, old, unless_secret(new))
-                elif old.secret and new is None:
-                    lost_secrets.add(old.id)
-                elif old.secret and unless_secret(new):
-                    self._public_index = None  # An index takes new rows only at its end.
+                self._reindex(row, old, new)
                 reworded = new is None or embedded_text(old) != embedded_text(new)
                 if reworded and self.embeddings.drop(row):
                     changes[self.partition, EMBEDDING.name, old.id] = None
-                if new is None and (link := self.records.get(LINK, old.id)):
-                    # So that it is not taken for the past of a later memory with the same id.
-                    link = link.copy()
-                    link["forgotten"] = True
-                    self.records.put(LINK, old.id, link)
             if memory := new or old:
                 changes[self.partition, MEMORY.name, memory.id] = new and self._stored(row, new)
-        if lost_secrets:
-            self._mark_traces(lost_secrets)
-        changes.update(self.records.take_changes())
         if self.index.backlog <= _INDEXED_IN_A_WRITE:
             self.index.catch_up(_INDEXED_IN_A_WRITE)
         events.extend(self._events(list(net.values())))
+        return [old for _, old, new in net.values() if old and not new]
 
     def erase(self, changes: ChangeSet) -> None:
-        """Deletes its records, and empties it so that background work in hand comes to nothing."""
-        for memory_id in self.table.row_of:
+        """Deletes all of its records, with those that the running write has removed."""
+        for memory in (*self.table, *(edit.old for edit in self.editor.edits if edit.old)):
             for kind in (MEMORY.name, EMBEDDING.name):
-                changes[self.partition, kind, memory_id] = None
-        for record in self.records.in_partition(AGENT):
-            changes[self.partition, record.kind, record.key] = None
-        self.table.clear()
-        self.keeper.drafts.clear()
-        self.embeddings = Embeddings(self.table)
+                changes[self.partition, kind, memory.id] = None
+        changes.update(dict.fromkeys(self.records.take_changes()))
+        for record in self.records.in_partition(self.partition):
+            changes[record[:3]] = None
 
-    def _mark_traces(self, secret_ids: set[str]) -> None:
-        """What outlives a forgotten secret stays secret."""
-        for memory_id in secret_ids:
-            if link := self.records.get(LINK, memory_id):
-                marked_link: Link = {**link, "secret": True}
-                self.records.put(LINK, memory_id, marked_link)
-        for key, change in list(self.records.items(CHANGE)):
-            if change["memory_id"] in secret_ids:
-                marked_change: Change = {**change, "secret": True}
-                self.records.put(CHANGE, key, marked_change)
+    def _reindex(self, row: int, old: Memory, new: Memory | None) -> None:
+        self.index.replaced(row, old, new)
+        if self._public_index and not old.secret:
+            self._public_index.replaced(row, old, unless_secret(new))
+        elif old.secret and unless_secret(new):
+            self._public_index = None  # An index takes new rows only at its end.
 
     def _stored(self, row: int, memory: Memory) -> dict[str, Any]:
         fields = {name: memory[at] for at, name, default in _STORED_FIELDS if memory[at] != default}
         fields["order"] = self.orders[row]
-        if memory.id in self.keeper.drafts:
+        if memory.id in self.editor.drafts:
             fields["draft"] = True
         return fields
 

@@ -1,29 +1,28 @@
 """A character as it is for a caller without the `secrets` scope.
 
-`WorldState` hands this out in place of the character, so a handler needs no check of its own.
+`WorldState` hands this out in place of the character, so what a handler reads of one is safe.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from copy import deepcopy
 from typing import Any
 
-from folkmind.memory.public_keeper import PublicKeeper
+from folkmind.memory.public_editor import PublicEditor
 from folkmind.search.index import SearchIndex
 from folkmind.search.meaning import Vectors
-from folkmind.social import knowledge
-from folkmind.world.character import CHANGE, Character
+from folkmind.world.character import Character
 from folkmind.world.embeddings import Embeddings
-from folkmind.world.kinds import LINK
 from folkmind.world.records import Kind, Records, ValueT
 
 
 class PublicCharacter(Character):
     """Serves one call. Reads leave secrets out, and changes go through to the character."""
 
-    def __init__(self, whole: Character) -> None:
+    def __init__(self, whole: Character, reserves_id: Callable[[Character, str], bool]) -> None:
         self._whole = whole
+        self._reserves_id = reserves_id
         self.name, self.partition, self.orders = whole.name, whole.partition, whole.orders
-        self.keeper = PublicKeeper(whole.keeper)
+        self.editor = PublicEditor(whole.editor)
         self.table = whole.table.public()
         self.embeddings = _PublicEmbeddings(whole)
         self.records = _PublicRecords(whole)
@@ -37,10 +36,8 @@ class PublicCharacter(Character):
         return self._whole.public_index()
 
     def hides(self, memory_id: str) -> bool:
-        if self._whole.table.is_secret(memory_id):
-            return True
-        link = self._whole.records.get(LINK, memory_id)
-        return link is not None and knowledge.is_own(link, "lied") and link.get("secret", False)
+        whole = self._whole
+        return whole.table.is_secret(memory_id) or self._reserves_id(whole, memory_id)
 
 
 class _PublicRecords(Records):
@@ -59,9 +56,7 @@ class _PublicRecords(Records):
         self._whole.records.put(kind, key, value)
 
     def _is_secret(self, kind: Kind[Any], key: str, value: Any) -> bool:
-        if kind is CHANGE:
-            return self._whole.has_secret_cause(value)
-        return kind is LINK and (value.get("secret", False) or self._whole.table.is_secret(key))
+        return kind.is_secret is not None and kind.is_secret(self._whole.table, key, value)
 
 
 class _PublicEmbeddings(Embeddings):

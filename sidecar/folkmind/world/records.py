@@ -5,13 +5,12 @@ its state in a `Kind` is saved, loaded and exported with no code of its own.
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from folkmind.memory.sameness import is_same
-from folkmind.world.areas import HANDLER_MODULES
-from folkmind_protocol.catalogue import Catalogue
+from folkmind.memory.table import MemoryTable
 
 ValueT = TypeVar("ValueT")
 
@@ -36,20 +35,20 @@ class Record(NamedTuple):
 # (partition, kind, key) to the new value, or to None for a deletion.
 ChangeSet: TypeAlias = dict[tuple[str, str, str], Any]
 
-KINDS: Catalogue[str, "Kind[Any]"] = Catalogue(HANDLER_MODULES)
-
 
 @dataclass(frozen=True)
 class Kind(Generic[ValueT]):
-    """A sort of record. `schema` and `key_schema` check those that come from outside."""
+    """A sort of record. `schema` and `key_schema` check those that come from outside.
+
+    `is_secret` is for a character's records that can tell of a secret. It gets the character's
+    memories, the key and the value.
+    """
 
     name: str
     partition: str
     schema: Any
     key_schema: Any = str
-
-    def __post_init__(self) -> None:
-        KINDS[self.name] = self
+    is_secret: Callable[[MemoryTable, str, ValueT], bool] | None = None
 
 
 def pair_key(first: str, second: str) -> str:
@@ -63,9 +62,11 @@ class Records:
         self._agent = agent
         self.changes: ChangeSet = {}
         self._values: dict[str, dict[str, Any]] = {}
+        self._partitions: dict[str, str] = {}
 
     def load(self, record: Record) -> None:
         self._values.setdefault(record.kind, {})[record.key] = record.value
+        self._partitions[record.kind] = record.partition
 
     def get(self, kind: Kind[ValueT], key: str = "") -> ValueT | None:
         values = self._values.get(kind.name)
@@ -82,11 +83,12 @@ class Records:
             del values[key]
         else:
             values[key] = value
-        self.changes[kind.partition + self._agent, kind.name, key] = value
+        partition = self._partitions[kind.name] = kind.partition + self._agent
+        self.changes[partition, kind.name, key] = value
 
     def in_partition(self, partition: str) -> Iterator[Record]:
         for name, values in self._values.items():
-            if KINDS[name].partition == partition:
+            if self._partitions[name] == partition:
                 yield from (Record(partition, name, key, value) for key, value in values.items())
 
     def take_changes(self) -> ChangeSet:

@@ -1,15 +1,19 @@
 """What a caller without the `secrets` scope may see of an event."""
 
-from dataclasses import replace
 from typing import Any
 
 from folkmind_protocol.events import Event
 from folkmind_protocol.memories import Memory
-from folkmind_protocol.operations.feelings import FeelingChanged
 
 
 class SecretText(str):
-    """Marks an event's field that tells of a secret memory. On the wire it is plain text."""
+    """Marks a field that makes its whole event secret. On the wire it is plain text."""
+
+    __slots__ = ()
+
+
+class SecretDetail(str):
+    """Marks a field that is emptied, in an event that is otherwise public."""
 
     __slots__ = ()
 
@@ -19,10 +23,10 @@ def without_secrets(event: Event) -> Event | None:
 
     It goes by the fields' values and not by the event's type, so it covers events added later.
     """
-    if isinstance(event, FeelingChanged) and isinstance(event.reason, SecretText):
-        return replace(event, reason="")  # The value is public, and a display must follow it.
     shortened: dict[str, Any] = {}
     for name, value in vars(event).items():
+        if isinstance(value, SecretDetail):
+            shortened[name] = ""
         if not _holds_secret(value):
             continue
         if not isinstance(value, list):

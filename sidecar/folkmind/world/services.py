@@ -7,7 +7,7 @@ from typing import Protocol
 
 from folkmind.dialogue.chat import LanguageModel
 from folkmind.search.meaning import Vector
-from folkmind.world.warming_turns import WarmingTurns
+from folkmind.world.background_loading import BackgroundLoading
 
 
 class Highlighter(Protocol):
@@ -40,4 +40,4 @@ class Services:
     language_model: LanguageModel | None = None
     # False where players write, who could otherwise spend the host's tokens by writing.
     reflects_by_default: bool = True
-    warming: WarmingTurns = field(default_factory=WarmingTurns)
+    background_loading: BackgroundLoading = field(default_factory=BackgroundLoading)

@@ -1,11 +1,13 @@
 """One world in memory. Handlers read and change it without waiting for anything."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import NamedTuple
 
+from folkmind.world.callers import Caller
 from folkmind.world.character import Character
-from folkmind.world.kinds import CLOCK, IDS_MINTED, SETTINGS, TALLY
+from folkmind.world.kinds import CLOCK, IDS_MINTED, SETTINGS, TALLY, Tally
 from folkmind.world.public_character import PublicCharacter
 from folkmind.world.records import ChangeSet, Record, Records
 from folkmind.world.services import Services
@@ -20,7 +22,7 @@ _INDEXED_IN_A_SEARCH = 16
 _LOOKUPS_KEPT = 1024
 
 
-class Cold(Exception):
+class NotLoaded(Exception):
     """A handler needs characters that are not in memory. It is run again once they are.
 
     With `memory_id` it needs only to hear from the store which of them hold that memory.
@@ -38,8 +40,28 @@ class Effects(NamedTuple):
     characters: list[Character]
 
 
+@dataclass(frozen=True, kw_only=True)
+class Hooks:
+    """What a feature does when something happens elsewhere. Each runs within that write."""
+
+    # Gets the empty state of a new game, and that of the game which ends.
+    on_new_game: Callable[["WorldState", "WorldState"], None] | None = None
+    # Moves stored times by so many seconds, when a world leaves the wall clock. It gets every
+    # character, ready to be changed.
+    on_clock_shift: Callable[["WorldState", list[Character], int], None] | None = None
+    # Gets a character with the memories that it has lost, and may change its other records.
+    on_memories_forgotten: Callable[[Character, list[Memory]], None] | None = None
+    # Removes what is kept of a character outside its partition. Returns whether there was any.
+    on_character_forgotten: Callable[["WorldState", str], bool] | None = None
+    # Whether a memory id stands for a secret that is not among the character's memories.
+    reserves_secret_id: Callable[[Character, str], bool] | None = None
+
+
 class WorldState:
-    def __init__(self, records: Iterable[Record], services: Services) -> None:
+    def __init__(
+        self, records: Iterable[Record], services: Services, hooks: Sequence[Hooks] = ()
+    ) -> None:
+        self.hooks = hooks
         self.records = Records()
         for record in records:
             self.records.load(record)
@@ -49,18 +71,20 @@ class WorldState:
         self.characters: dict[str, Character] = {}
         self.events: list[Event] = []
         self.retrieved: MemoryRetrieved | None = None
+        # Whose call is running. None for background work.
+        self.caller: Caller | None = None
         # False only while a call runs whose caller may not read secrets. Characters are then handed
         # out as `PublicCharacter`.
         self.sees_secrets = True
         self._silenced = False
         self._edited: dict[str, Character] = {}
         self._stranger = Character("", "none")
-        # True of cold characters for as long as this state lives, since only warm ones change.
+        # True of unloaded characters for as long as this state lives: only loaded ones change.
         self._stored_holders: dict[str, frozenset[str]] = {}
 
     def reloaded(self, records: Iterable[Record]) -> "WorldState":
         """A state of these records that takes over this one's characters."""
-        state = WorldState(records, self.services)
+        state = WorldState(records, self.services, self.hooks)
         if state.settings.language == self._language:
             state.characters = self.characters.copy()
         return state
@@ -88,26 +112,45 @@ class WorldState:
             )
 
     def agents(self) -> list[str]:
-        return sorted(name for name, tally in self.records.items(TALLY) if tally["total"])
+        return [name for name, tally in sorted(self.tallies().items()) if tally["total"]]
 
-    def is_cold(self, name: str) -> bool:
+    def tallies(self) -> dict[str, Tally]:
+        """Of every character that has records, as the running write has left it so far."""
+        edited = {name: each.tally() for name, each in self._edited.items() if each.is_changed}
+        return dict(self.records.items(TALLY)) | edited
+
+    def tally(self, name: str) -> Tally | None:
+        character = self.loaded(name)
+        return character.tally() if character else self.records.get(TALLY, name)
+
+    def loaded(self, name: str) -> Character | None:
+        """A character that is in memory, with its secrets. It may be new in the running write."""
+        return self.characters.get(name) or self._edited.get(name)
+
+    def is_unloaded(self, name: str) -> bool:
         return name not in self.characters and self.records.get(TALLY, name) is not None
 
     def reading(self, name: str) -> Character:
         """A character to read. An unknown name reads as empty, and leaves no trace."""
-        if self.is_cold(name):
-            raise Cold([name])
-        character = self.characters.get(name) or self._stranger
-        return character if self.sees_secrets else PublicCharacter(character)
+        if self.is_unloaded(name):
+            raise NotLoaded([name])
+        return self._for_caller(self.loaded(name) or self._stranger)
+
+    def _for_caller(self, character: Character) -> Character:
+        return character if self.sees_secrets else PublicCharacter(character, self._reserves_id)
+
+    def _reserves_id(self, character: Character, memory_id: str) -> bool:
+        checks = filter(None, (hooks.reserves_secret_id for hooks in self.hooks))
+        return any(reserves(character, memory_id) for reserves in checks)
 
     def reading_all(self, names: list[str]) -> list[Character]:
-        if cold := [name for name in names if self.is_cold(name)]:
-            raise Cold(cold)
+        if unloaded := [name for name in names if self.is_unloaded(name)]:
+            raise NotLoaded(unloaded)
         return [self.reading(name) for name in names]
 
     def holds(self, name: str, memory_id: str) -> bool:
         """Whether a character has a memory. It loads nobody, unless secrets are hidden."""
-        if character := self.characters.get(name):
+        if character := self.loaded(name):
             table = character.table
             return memory_id in table.row_of and (
                 self.sees_secrets or not table.is_secret(memory_id)
@@ -115,7 +158,7 @@ class WorldState:
         tally = self.records.get(TALLY, name)
         holds = bool(tally and tally["total"]) and name in self._stored_holders_of(memory_id)
         if holds and not self.sees_secrets:
-            raise Cold(sorted(filter(self.is_cold, self._stored_holders_of(memory_id))))
+            raise NotLoaded(sorted(filter(self.is_unloaded, self._stored_holders_of(memory_id))))
         return holds
 
     def note_stored_holders(self, memory_id: str, names: Iterable[str]) -> None:
@@ -125,12 +168,16 @@ class WorldState:
 
     def _stored_holders_of(self, memory_id: str) -> frozenset[str]:
         if memory_id not in self._stored_holders:
-            raise Cold([], memory_id=memory_id)
+            raise NotLoaded([], memory_id=memory_id)
         return self._stored_holders[memory_id]
 
     def searching(self, name: str) -> Character:
-        if self.is_cold(name) or self.reading(name).index.backlog > _INDEXED_IN_A_SEARCH:
-            raise Cold([name], indexed=True)
+        # The running write's own additions would be undone by the wait, so they cannot cause one.
+        if self.is_unloaded(name) or (
+            self.reading(name).index.backlog > _INDEXED_IN_A_SEARCH
+            and not (name in self._edited and self._edited[name].is_changed)
+        ):
+            raise NotLoaded([name], indexed=True)
         return self.reading(name)
 
     def editing(self, name: str) -> Character:
@@ -138,24 +185,26 @@ class WorldState:
 
     def editing_all(self, names: list[str]) -> list[Character]:
         """Characters to change. Ask for all of them before changing anything."""
-        if cold := [name for name in names if self.is_cold(name)]:
-            raise Cold(cold)
+        if unloaded := [name for name in names if self.is_unloaded(name)]:
+            raise NotLoaded(unloaded)
         for name in names:
             if name not in self._edited:
                 known = self.characters.get(name)
                 self._edited[name] = known or Character(name, self.settings.language)
-        characters = [self._edited[name] for name in names]
-        return characters if self.sees_secrets else list(map(PublicCharacter, characters))
+        return [self._for_caller(self._edited[name]) for name in names]
 
     def remove(self, name: str) -> bool:
-        """Deletes all that is in a character's partition. Returns whether it had one."""
-        self.reading(name)
-        character = self.characters.pop(name, None)
-        if character is None:
-            return False
-        character.erase(self.records.changes)
-        self.records.put(TALLY, name, None)
-        return True
+        """Deletes all that any feature keeps of a character. Returns whether there was any."""
+        character = self.reading(name).whole
+        was_known = character is not self._stranger
+        if was_known:
+            character.erase(self.records.changes)
+            self.characters.pop(name, None)
+            self._edited.pop(name, None)
+            self.records.put(TALLY, name, None)
+        for hook in filter(None, (each.on_character_forgotten for each in self.hooks)):
+            was_known |= hook(self, name)
+        return was_known
 
     def mint_id(self, is_taken: Callable[[str], bool]) -> str:
         """Counts rather than draws lots, so that the same calls give the same world."""
@@ -176,11 +225,15 @@ class WorldState:
 
     def take_effects(self) -> Effects:
         """All that has changed since the last call."""
-        changes: ChangeSet = {}
+        # First, since the deletions of a character must not undo the start of a new one.
+        changes = self.records.take_changes()
         events, self.events = self.events, []
         changed = [character for character in self._edited.values() if character.is_changed]
         for character in changed:
-            character.settle(changes, [] if self._silenced else events)
+            if forgotten := character.pass_on_edits(changes, [] if self._silenced else events):
+                for hook in filter(None, (each.on_memories_forgotten for each in self.hooks)):
+                    hook(character, forgotten)
+            changes.update(character.records.take_changes())
             self.characters[character.name] = character
             self.records.put(TALLY, character.name, character.tally())
         self._edited.clear()

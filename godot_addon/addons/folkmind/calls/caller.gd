@@ -15,7 +15,6 @@ const _Turns := preload("turns.gd")
 
 ## Writes are sent at the end of the frame, or earlier when this many are waiting.
 const _CALLS_PER_POLL := 64
-const _REPLACING := ["load_slot", "new_game", "import_world"]
 
 var last_error := {}
 ## For the performance monitors, which may reset the longest.
@@ -84,7 +83,7 @@ func resolve(operation: String, arguments: Dictionary, fallback: Variant, subjec
 	if _is_on_another_thread(operation):
 		return fallback
 	var request := _submit(operation, arguments, subject, _Request.Waiter.COROUTINE)
-	if operation in _REPLACING:
+	if _Protocol.OPERATIONS[operation] & _Protocol.REPLACING:
 		_replacement = request
 	_suspended[request] = true
 	await request.resumed

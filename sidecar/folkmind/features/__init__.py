@@ -1,0 +1,31 @@
+"""What a world can do, one folder to a feature."""
+
+from folkmind.features import (
+    archive,
+    blocks,
+    clock,
+    conversation,
+    feelings,
+    imports,
+    memories,
+    prompts,
+    relationships,
+    rumours,
+    settings,
+)
+
+# Hooks run in this order, which a new game depends on: the clock dates what is authored, and a
+# character's own backstory comes before the lore of its groups.
+FEATURES = (
+    clock.FEATURE,
+    settings.FEATURE,
+    memories.FEATURE,
+    relationships.FEATURE,
+    feelings.FEATURE,
+    rumours.FEATURE,
+    blocks.FEATURE,
+    archive.FEATURE,
+    prompts.FEATURE,
+    conversation.FEATURE,
+    imports.FEATURE,
+)

@@ -1,0 +1,11 @@
+"""What one character feels toward another, and why."""
+
+from folkmind.features.feelings import handlers, records
+from folkmind.world.feature import Feature, handlers_in
+
+FEATURE = Feature(
+    kinds=(records.AXES, records.ATTITUDE, records.CHANGE),
+    handlers=handlers_in(handlers),
+    on_clock_shift=records.shift_feelings,
+    on_memories_forgotten=records.keep_causes_secret,
+)

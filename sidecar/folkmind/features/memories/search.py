@@ -1,0 +1,73 @@
+"""Searching memories."""
+
+from collections.abc import Awaitable, Callable
+from typing import NamedTuple, TypeAlias
+
+from folkmind.memory.table import SUMMARY_CATEGORY, MemoryTable
+from folkmind.search.index import SearchIndex
+from folkmind.search.meaning import Meaning, Vector
+from folkmind.world.feature import handler
+from folkmind.world.state import WorldState
+from folkmind_protocol.memories import Memory
+from folkmind_protocol.operations.search import ExplainSearch, SearchExplanation, SearchMemories
+
+
+class EmbeddedQuery(NamedTuple):
+    model: str
+    vector: Vector
+
+
+Embedding: TypeAlias = Callable[[], Awaitable[EmbeddedQuery]]
+
+
+def embedding_of(state: WorldState, query: str) -> Embedding | None:
+    """The slow work that a search by meaning needs first. None if words alone will serve."""
+    model = state.services.sentence_model
+    if not (model and model.identity and state.settings.semantic_weight and query):
+        return None
+
+    async def embed() -> EmbeddedQuery:
+        return EmbeddedQuery(model.identity, await model.embed_query(query))
+
+    return embed
+
+
+def embed_query(state: WorldState, request: SearchMemories | ExplainSearch) -> Embedding | None:
+    return embedding_of(state, request.query)
+
+
+@handler
+def search_memories(
+    state: WorldState, request: SearchMemories, embedded: EmbeddedQuery | None = None
+) -> list[Memory]:
+    index, meaning = _sources(state, request, embedded)
+    found = index.search(
+        request.query, request.count, request.filter, state.now, state.settings, meaning
+    )
+    return state.retrieve(request.agent, found)
+
+
+@handler
+def explain_search(
+    state: WorldState, request: ExplainSearch, embedded: EmbeddedQuery | None = None
+) -> list[SearchExplanation]:
+    index, meaning = _sources(state, request, embedded)
+    return index.explain(
+        request.query, request.count, request.filter, state.now, state.settings, meaning
+    )
+
+
+def _sources(
+    state: WorldState, request: SearchMemories | ExplainSearch, embedded: EmbeddedQuery | None
+) -> tuple[SearchIndex, Meaning | None]:
+    if request.filter.category != SUMMARY_CATEGORY:
+        character = state.searching(request.agent)
+        if embedded is None:
+            return character.index, None
+        return character.index, Meaning(character.embeddings.of(embedded.model), embedded.vector)
+    # The lasting index leaves summaries out, since they would repeat their sources in every result.
+    table = state.reading(request.agent).table
+    summaries = MemoryTable()
+    for memory in table.at(table.select(request.filter, consolidated_by_default=True)):
+        summaries.append(memory)
+    return SearchIndex(summaries, state.settings.language), None

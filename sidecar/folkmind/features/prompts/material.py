@@ -1,0 +1,71 @@
+"""Gathers from a world what `build_prompt` may say to one character."""
+
+from folkmind.features.archive.records import archive_settings, read_archive
+from folkmind.features.blocks.records import blocks_of
+from folkmind.features.feelings.handlers import get_feelings
+from folkmind.features.feelings.records import axes_of
+from folkmind.features.memories.search import EmbeddedQuery, search_memories
+from folkmind.features.relationships.handlers import get_relationship_score
+from folkmind.memory.entries import gist
+from folkmind.prompt.assembly import Material
+from folkmind.prompt.history import history_sections
+from folkmind.prompt.recollection import depth_for, recollect
+from folkmind.prompt.relationships import Company, Felt
+from folkmind.prompt.wording import Wording
+from folkmind.world.state import WorldState
+from folkmind_protocol.operations.feelings import GetFeelings
+from folkmind_protocol.operations.prompts import BuildPrompt
+from folkmind_protocol.operations.relationships import GetRelationshipScore
+from folkmind_protocol.operations.search import SearchMemories
+
+
+def gather(
+    state: WorldState, request: BuildPrompt, embedded: EmbeddedQuery | None, wording: Wording
+) -> Material:
+    agent, context, depth = request.agent, request.context, depth_for(request.token_budget)
+    relevant = []
+    if context.query.strip():
+        search = SearchMemories(agent=agent, query=context.query, count=depth)
+        relevant = search_memories(state, search, embedded)
+    company = [
+        _company(state, agent, name, is_partner=name == context.other_agent)
+        for name in dict.fromkeys([context.other_agent, *context.present])
+        if name and name.strip() and name != agent
+    ]
+    history = []
+    if context.include_history:
+        archive, settings = read_archive(state.records), archive_settings(state.records)
+        history = history_sections(archive, archive.last_turn, settings, wording)
+    table, half_life = state.reading(agent).table, state.settings.half_life_hours
+    return Material(
+        blocks=blocks_of(state, agent) if context.include_blocks else [],
+        history=history,
+        company=company,
+        recollections=recollect(table, company, relevant, depth, state.now, half_life),
+    )
+
+
+def _company(state: WorldState, agent: str, other: str, *, is_partner: bool) -> Company:
+    score = get_relationship_score(state, GetRelationshipScore(agent1=agent, agent2=other))
+    feelings = get_feelings(state, GetFeelings(agent=agent, other=other))
+    table, felt, causes = state.reading(agent).table, [], []
+    for name, axis in sorted(axes_of(state).items()):
+        value = feelings["axes"][name]
+        if not round(value) and not round(axis.baseline):
+            continue
+        explaining = (
+            each
+            for each in feelings["reasons"]
+            if each["axis"] == name
+            and each["reason"]
+            and each["remaining"] * (value - axis.baseline) > 0
+        )
+        reason = ""
+        if change := next(explaining, None):
+            reason, memory = change["reason"], table.get(change["memory_id"])
+            # Told as the memory, it keeps its source: a rumour does not turn into a fact.
+            if memory and reason == gist(memory):
+                reason = ""
+                causes.append(memory)
+        felt.append(Felt(name, axis, value, reason))
+    return Company(other, is_partner, score, felt, causes)

@@ -1,0 +1,185 @@
+"""Witnessing, telling, lying and gossip, and asking who knows what from whom."""
+
+from folkmind.features.feelings.records import axes_of
+from folkmind.features.memories.origins import LINK, account_of
+from folkmind.features.rumours import telling
+from folkmind.memory.entries import from_given
+from folkmind.social import copies, feelings, knowledge
+from folkmind.social.knowledge import Deed, Link
+from folkmind.world.character import Character
+from folkmind.world.feature import handler
+from folkmind.world.state import WorldState
+from folkmind_protocol.errors import ErrorCode, FolkmindError
+from folkmind_protocol.memories import Memory, NewMemory
+from folkmind_protocol.operations.knowledge import (
+    ConfigureGossip,
+    EventRecorded,
+    Gossip,
+    IsLie,
+    Knows,
+    RecordEvent,
+    Tell,
+    TellLie,
+    TraceMemory,
+    TraceStep,
+    WhoKnows,
+)
+from folkmind_protocol.validation import quoted
+
+
+@handler
+def record_event(state: WorldState, request: RecordEvent) -> str:
+    if request.memory.source:
+        raise _invalid(
+            f"memory.source is {quoted(request.memory.source)}, but witnesses know an event"
+            " first-hand. Leave it out, and use tell for what is heard."
+        )
+    deed = _deed(state, request)
+    named = list(dict.fromkeys(request.witnesses))
+    copies.require_bounded(request.op, (len(named), [(request.memory, deed)]))
+    witnesses = state.editing_all(named)
+    memory = _identified(state, request.memory, witnesses)
+    witnesses = [each for each in witnesses if not telling.keeps_hidden(each, memory)]
+    seen = {each: knowledge.originating(each.name, memory, "witnessed", deed) for each in witnesses}
+    for character, account in seen.items():
+        telling.held_version(character, account)
+    if names := [each.name for each in witnesses if telling.witness(state, each, seen[each])]:
+        state.events.append(EventRecorded(memory, names))
+    return memory.id
+
+
+@handler
+def tell(state: WorldState, request: Tell) -> None:
+    speaker, listener = _pair(state, request)
+    memory = speaker.table.get(request.id)
+    if memory is None:
+        lied = knowledge.is_own(speaker.records.get(LINK, request.id), "lied")
+        raise FolkmindError(
+            ErrorCode.NOT_FOUND,
+            f"{quoted(speaker.name)} cannot tell {quoted(request.id)}, having no memory with that"
+            f" id. {'Repeat a lie with tell_lie' if lied else 'who_knows lists those who can'}.",
+        )
+    _refuse_summary(speaker, request.id)
+    telling.pass_on(state, speaker, listener, account_of(speaker, memory))
+
+
+@handler
+def tell_lie(state: WorldState, request: TellLie) -> str:
+    deed = _deed(state, request)
+    speaker, listener = _pair(state, request)
+    memory = _identified(state, request.memory, [speaker, listener])._replace(source="")
+    lie = knowledge.originating(speaker.name, memory, "lied", deed)
+    earlier = speaker.records.get(LINK, memory.id)
+    if earlier and knowledge.is_own(earlier, "lied"):
+        is_free = earlier["story"] == lie.link["story"]
+        if deed is None and "deed" in earlier:
+            lie.link["deed"] = earlier["deed"]
+    else:
+        is_free = speaker.table.get(memory.id) is None
+    if not is_free:
+        raise FolkmindError(
+            ErrorCode.ID_CONFLICT,
+            f"{quoted(speaker.name)} already has a memory or another lie with the id"
+            f" {quoted(memory.id)}. Give the lie an id of its own.",
+        )
+    telling.pass_on(state, speaker, listener, lie)
+    return memory.id
+
+
+@handler
+def gossip(state: WorldState, request: Gossip) -> list[str]:
+    speaker, listener = _pair(state, request)
+    chosen = telling.choose_gossip(state, speaker, listener, request.count)
+    for memory in chosen:
+        telling.pass_on(state, speaker, listener, account_of(speaker, memory))
+    return [memory.id for memory in chosen]
+
+
+@handler
+def knows(state: WorldState, request: Knows) -> bool:
+    return state.holds(request.agent, request.id)
+
+
+@handler
+def who_knows(state: WorldState, request: WhoKnows) -> list[str]:
+    return sorted(name for name in state.tallies() if state.holds(name, request.id))
+
+
+@handler
+def trace_memory(state: WorldState, request: TraceMemory) -> list[TraceStep]:
+    link = _link(state, request)
+    steps = []
+    for position, (name, timestamp, confidence) in enumerate(link["chain"]):
+        how = "heard" if position else link["origin"]
+        forgotten = how != "lied" and not state.holds(name, request.id)
+        steps.append(
+            TraceStep(
+                agent=name, how=how, timestamp=timestamp, confidence=confidence, forgotten=forgotten
+            )
+        )
+    if memory := state.reading(request.agent).table.get(request.id):
+        steps[-1]["confidence"] = memory.confidence
+    return steps[::-1]
+
+
+@handler
+def is_lie(state: WorldState, request: IsLie) -> bool:
+    return _link(state, request)["origin"] == "lied"
+
+
+@handler
+def configure_gossip(state: WorldState, request: ConfigureGossip) -> None:
+    old = state.records.get(telling.GOSSIP_SETTINGS) or {}
+    given = request.settings.model_dump(exclude_unset=True)
+    state.records.put(telling.GOSSIP_SETTINGS, "", old | given)
+
+
+def _link(state: WorldState, request: TraceMemory | IsLie) -> Link:
+    character = state.reading(request.agent)
+    if memory := character.table.get(request.id):
+        _refuse_summary(character, request.id)
+        return account_of(character, memory).link
+    if link := character.records.get(LINK, request.id):
+        return link
+    raise FolkmindError(
+        ErrorCode.NOT_FOUND,
+        f"{quoted(request.agent)} has no memory with the id {quoted(request.id)}."
+        " who_knows lists those who have.",
+    )
+
+
+def _pair(state: WorldState, request: Tell | TellLie | Gossip) -> list[Character]:
+    if request.speaker == request.listener:
+        raise _invalid(
+            f"speaker and listener are both {quoted(request.speaker)}. Telling takes two."
+        )
+    return state.editing_all([request.speaker, request.listener])
+
+
+def _deed(state: WorldState, request: RecordEvent | TellLie) -> Deed | None:
+    if not request.actor.strip():
+        if request.effects:
+            raise _invalid("effects change feelings toward an actor, but no actor is given.")
+        return None
+    for axis in request.effects:
+        feelings.require_axis(axes_of(state), axis)
+    return Deed(actor=request.actor, effects=request.effects)
+
+
+def _identified(state: WorldState, given: NewMemory, characters: list[Character]) -> Memory:
+    def is_taken(memory_id: str) -> bool:
+        return any(each.uses_id(memory_id) for each in characters)
+
+    return from_given(given, given.id or state.mint_id(is_taken), state.now)
+
+
+def _refuse_summary(character: Character, memory_id: str) -> None:
+    if character.table.is_summary(memory_id):
+        raise _invalid(
+            f"{quoted(memory_id)} is a summary of many memories. Use one of those; the filter"
+            " `summary_id` lists them."
+        )
+
+
+def _invalid(message: str) -> FolkmindError:
+    return FolkmindError(ErrorCode.INVALID_ARGUMENT, message)

@@ -1,0 +1,6 @@
+"""A world's general settings."""
+
+from folkmind.features.settings import handlers
+from folkmind.world.feature import Feature, handlers_in
+
+FEATURE = Feature(handlers=handlers_in(handlers))

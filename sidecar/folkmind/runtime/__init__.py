@@ -1,0 +1,1 @@
+"""Runs any world: calls, commits, loading, jobs and slots. It names no feature."""

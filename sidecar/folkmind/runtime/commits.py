@@ -1,0 +1,140 @@
+"""Takes accepted writes to the store in order, and answers them once they are there."""
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from folkmind.runtime.calls import Call
+from folkmind.runtime.ledger import Ledger
+from folkmind.world.failures import as_folkmind_error, not_retryable
+from folkmind.world.records import ChangeSet
+from folkmind.world.store import WorldStore
+from folkmind_protocol.errors import FolkmindError
+from folkmind_protocol.events import Event
+
+_log = logging.getLogger(__name__)
+
+# Work on the store that must see every earlier write and no later one. Gives a result and events.
+Action: TypeAlias = Callable[[], Awaitable[tuple[Any, list[Event]]]]
+
+REPLAYED = object()
+# A frame that is already in the socket reaches its handler in so many passes of the event loop.
+_PASSES_TO_READ = 2
+
+
+@dataclass
+class _Batch:
+    changes: ChangeSet = field(default_factory=dict)
+    events: list[Event] = field(default_factory=list)
+    answers: list[tuple[Call, Any]] = field(default_factory=list)
+    action: tuple[Call, Action] | None = None
+    watchers: list[asyncio.Future[FolkmindError | None]] = field(default_factory=list)
+
+
+class CommitQueue:
+    """Writes that arrive while one commit runs all share the next."""
+
+    def __init__(
+        self,
+        store: WorldStore,
+        publish: Callable[[Event], None],
+        on_failure: Callable[[set[str]], None],
+    ) -> None:
+        """`on_failure` gets the partitions whose changes were lost."""
+        self.ledger = Ledger(())
+        self.commits = 0
+        # From the store's `open`, and 0 until then.
+        self.fence = 0
+        self._store = store
+        self._publish = publish
+        self._on_failure = on_failure
+        self._batches: deque[_Batch] = deque()
+        self._runner: asyncio.Task[None] | None = None
+
+    def add(self, changes: ChangeSet, events: list[Event]) -> None:
+        batch = self._open_batch()
+        batch.changes.update(changes)
+        batch.events.extend(events)
+
+    def answer_after_commit(self, call: Call, outcome: Any) -> None:
+        self._open_batch().answers.append((call, outcome))
+
+    def committed(self) -> Awaitable[FolkmindError | None]:
+        """Ends once all that was added is in the store, or with the reason why it is not."""
+        watcher = asyncio.get_running_loop().create_future()
+        self._open_batch().watchers.append(watcher)
+        return asyncio.shield(watcher)
+
+    def add_action(self, call: Call, action: Action) -> None:
+        self._append(_Batch(action=(call, action)))
+
+    async def drain(self) -> None:
+        while self._runner:
+            await asyncio.shield(self._runner)
+
+    def _open_batch(self) -> _Batch:
+        if not self._batches or self._batches[-1].action:
+            self._append(_Batch())
+        return self._batches[-1]
+
+    def _append(self, batch: _Batch) -> None:
+        self._batches.append(batch)
+        if not self._runner:
+            self._runner = asyncio.create_task(self._run())
+
+    async def _run(self) -> None:
+        # A game sends its queued writes just ahead of a blocking read. That read goes first, or
+        # it would lose the interpreter to the store's thread at each of its array operations.
+        for _ in range(_PASSES_TO_READ):
+            await asyncio.sleep(0)
+        while self._batches:
+            batch = self._batches.popleft()
+            try:
+                if batch.action:
+                    await self._act(batch, *batch.action)
+                await self._commit(batch)
+            except Exception as error:
+                self._fail([batch, *self._batches], as_folkmind_error(error))
+                self._batches.clear()
+            else:
+                self._deliver(batch)
+        self._runner = None
+
+    async def _act(self, batch: _Batch, call: Call, action: Action) -> None:
+        try:
+            outcome, batch.events = await action()
+        except Exception as error:
+            outcome = not_retryable(as_folkmind_error(error))
+        batch.action = None
+        batch.answers.append((call, outcome))
+
+    async def _commit(self, batch: _Batch) -> None:
+        batch.changes |= self.ledger.record(
+            (call.stamp, outcome)
+            for call, outcome in batch.answers
+            if call.stamp and outcome is not REPLAYED
+        )
+        if batch.changes:
+            await self._store.commit(batch.changes, self.fence)
+            self.commits += 1
+
+    def _deliver(self, batch: _Batch) -> None:
+        for event in batch.events:
+            self._publish(event)
+        for call, outcome in batch.answers:
+            replayed = call.stamp if outcome is REPLAYED else None
+            call.answer(self.ledger.outcome(replayed) if replayed else outcome)
+        for watcher in batch.watchers:
+            watcher.set_result(None)
+
+    def _fail(self, batches: list[_Batch], error: FolkmindError) -> None:
+        _log.error("A commit failed: %s", error)
+        self._on_failure({partition for batch in batches for partition, _, _ in batch.changes})
+        for batch in batches:
+            for call, _ in [*batch.answers, *filter(None, [batch.action])]:
+                call.answer(error)
+            for watcher in batch.watchers:
+                watcher.set_result(error)

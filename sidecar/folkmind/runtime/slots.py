@@ -1,0 +1,61 @@
+"""The operations that work on what is committed. Each waits in line among the commits."""
+
+import asyncio
+
+from folkmind.runtime import exports
+from folkmind.runtime.commits import Action
+from folkmind.runtime.live_state import LiveState
+from folkmind.world.feature import handler
+from folkmind.world.state import WorldState
+from folkmind_protocol.events import Event
+from folkmind_protocol.operations.saves import (
+    DeleteSlot,
+    ExportWorld,
+    ListSlots,
+    SaveSlot,
+    Slot,
+    SlotDeleted,
+    SlotSaved,
+)
+
+
+class SlotHandlers:
+    def __init__(self, live: LiveState) -> None:
+        self._store, self._queue, self._quota = live.store, live.queue, live.quota
+
+    @handler
+    def save_slot(self, state: WorldState, request: SaveSlot) -> Action:
+        # Read now: later writes may move the clock before the action runs.
+        game_time, real_time = state.now, state.services.wall_clock()
+
+        async def save() -> tuple[None, list[Event]]:
+            await self._quota.require_slot(request.name)
+            await self._store.snapshot(request.name, game_time, real_time, self._queue.fence)
+            return None, [SlotSaved(request.name)]
+
+        return save
+
+    @handler
+    def delete_slot(self, state: WorldState, request: DeleteSlot) -> Action:
+        async def delete() -> tuple[None, list[Event]]:
+            await self._store.delete_slot(request.name, self._queue.fence)
+            return None, [SlotDeleted(request.name)]
+
+        return delete
+
+    @handler
+    def list_slots(self, state: WorldState, request: ListSlots) -> Action:
+        async def list_all() -> tuple[list[Slot], list[Event]]:
+            return await self._store.list_slots(), []
+
+        return list_all
+
+    @handler
+    def export_world(self, state: WorldState, request: ExportWorld) -> Action:
+        state.require_secrets(request.op)
+
+        async def export() -> tuple[str, list[Event]]:
+            records = [record async for page in self._store.load(None) for record in page]
+            return await asyncio.to_thread(exports.compact, records), []
+
+        return export

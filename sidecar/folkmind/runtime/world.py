@@ -1,0 +1,228 @@
+"""One world at work: takes calls in order, runs each one's handler, and answers it."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from folkmind.runtime import replacements
+from folkmind.runtime.calls import Call
+from folkmind.runtime.commits import REPLAYED
+from folkmind.runtime.live_state import LiveState
+from folkmind.runtime.loading import release_gradually
+from folkmind.runtime.registry import HANDLERS, PREPARATIONS
+from folkmind.runtime.slots import SlotHandlers
+from folkmind.runtime.status import StatusHandlers
+from folkmind.world.callers import ConnectedCaller
+from folkmind.world.failures import as_folkmind_error, not_retryable
+from folkmind.world.feature import handlers_in
+from folkmind.world.services import Services
+from folkmind.world.state import NotLoaded
+from folkmind.world.store import WorldStore
+from folkmind_protocol.errors import FolkmindError
+from folkmind_protocol.events import Event
+from folkmind_protocol.operation import Operation
+
+_log = logging.getLogger(__name__)
+
+_PREPARATIONS = {**PREPARATIONS, **replacements.PREPARATIONS}
+
+
+class World:
+    def __init__(
+        self,
+        name: str,
+        store: WorldStore,
+        services: Services,
+        max_bytes: int = 0,
+        max_slots: int = 0,
+        list_worlds: Callable[[], Awaitable[list[str]]] | None = None,
+    ) -> None:
+        self.name = name
+        self.callers: set[ConnectedCaller] = set()
+        # When it was last opened, called or left, by the monotonic clock.
+        self.used_at = time.monotonic()
+        live = self._live = LiveState(store, services, self._publish, max_bytes, max_slots)
+        status = StatusHandlers(name, live, list_worlds)
+        self._own_handlers = handlers_in(replacements, SlotHandlers(live), status, *live.components)
+
+    @property
+    def epoch(self) -> int:
+        return self._live.queue.ledger.epoch
+
+    async def open(self) -> None:
+        """A damaged world opens too. Its calls fail, except those that can replace it."""
+        async with self._live.lock:
+            await self._live.refresh(allow_damage=True)
+
+    async def close(self) -> None:
+        await self._live.close()
+
+    def unload_characters(self) -> None:
+        """Frees their memory, unless there is work to do. The next call loads them."""
+        live = self._live
+        if live.is_ready and not live.pending_jobs:
+            live.invalidate()
+            release_gradually(live.state.characters)
+
+    def attempt(self, call: Call) -> bool:
+        """Takes a call if that needs no waiting, as is usual. Otherwise use `submit`."""
+        request = call.request
+        if not self._live.is_ready:
+            return False
+        if isinstance(request, Operation) and (
+            request.replacing or self._preparation(request) or self._wants_measuring(request)
+        ):
+            return False
+        try:
+            self._take(call)
+        except NotLoaded:
+            return False
+        return True
+
+    async def submit(self, call: Call) -> None:
+        """Returns once the call has taken effect. Its answer may come later."""
+        request, live = call.request, self._live
+        try:
+            if isinstance(request, FolkmindError):
+                await live.when_loaded(partial(self._take, call))
+            elif request.replacing:
+                async with live.lock:
+                    await self._replace(call, request)
+            elif not request.needs_state:
+                self._take(call)
+            else:
+                if self._wants_measuring(request):
+                    async with live.lock:
+                        await live.queue.drain()
+                        await live.quota.measure()
+                await live.until_ready()
+                prepared = await self._prepare(call, request)
+                await live.when_loaded(partial(self._take, call, *prepared))
+        except Exception as error:
+            call.answer(as_folkmind_error(error))
+
+    def _wants_measuring(self, request: Operation) -> bool:
+        return request.writes and self._live.quota.wants_measuring(request)
+
+    def _preparation(self, request: Operation) -> Callable[[], Awaitable[Any]] | None:
+        prepare = _PREPARATIONS.get(type(request))
+        return prepare(self._live.state, request) if prepare else None
+
+    async def _prepare(self, call: Call, request: Operation) -> tuple[Any, ...]:
+        """Returns the handler's further arguments. A failure becomes the call's answer."""
+        try:
+            return (await work(),) if (work := self._preparation(request)) else ()
+        except FolkmindError as error:
+            call.request = error
+            return ()
+
+    def _run(self, request: Operation, *prepared: Any) -> Any:
+        handle = self._own_handlers.get(type(request)) or HANDLERS[type(request)]
+        return handle(self._live.state, request, *prepared)
+
+    def _take(self, call: Call, *prepared: Any) -> None:
+        if self._is_answered_by_ledger(call):
+            return
+        state, queue = self._live.state, self._live.queue
+        state.caller, state.sees_secrets = call.caller, call.caller.sees_secrets
+        try:
+            outcome = self._outcome(call, *prepared)
+        except Exception as error:
+            self._live.undo()
+            if isinstance(error, NotLoaded):
+                raise
+            outcome = as_folkmind_error(error)
+        finally:
+            state.caller, state.sees_secrets = None, True
+        if call.stamp:
+            queue.ledger.accept(call.stamp)
+        if state.retrieved:
+            call.caller.push(state.retrieved)
+            state.retrieved = None
+        if callable(outcome):
+            queue.add_action(call, outcome)
+        elif call.stamp:
+            queue.answer_after_commit(call, outcome)
+        elif isinstance(outcome, asyncio.Future):
+            outcome.add_done_callback(lambda done: call.answer(done.result()))
+        else:
+            call.answer(outcome)
+
+    def _outcome(self, call: Call, *prepared: Any) -> Any:
+        """A result, a future of one, or an `Action` that will give one."""
+        request, live = call.request, self._live
+        if call.stamp and (isinstance(request, FolkmindError) or not request.any_epoch):
+            live.queue.ledger.require_current(call.stamp)
+        if isinstance(request, FolkmindError):
+            raise request
+        if not call.stamp:
+            return self._run(request, *prepared)
+        live.quota.require_room(request)
+        outcome = self._run(request, *prepared)
+        live.queue_effects(request)
+        return outcome
+
+    def _is_answered_by_ledger(self, call: Call) -> bool:
+        """Deals with a write that is out of order or was applied before."""
+        if call.stamp is None:
+            return False
+        if call.stamp.seq <= call.stamp.oldest:
+            call.caller.halted_by = None
+        if call.caller.halted_by:
+            call.answer(call.caller.halted_by)
+        elif self._live.queue.ledger.is_replay(call.stamp):
+            self._live.queue.answer_after_commit(call, REPLAYED)
+        else:
+            return False
+        return True
+
+    async def _replace(self, call: Call, request: Operation) -> None:
+        assert call.stamp is not None
+        live = self._live
+        await live.queue.drain()
+        await live.refresh(allow_damage=True)
+        if self._is_answered_by_ledger(call):
+            return
+        ledger = live.queue.ledger
+        try:
+            ledger.require_current(call.stamp)
+            prepared = await self._prepare(call, request)
+            if isinstance(call.request, FolkmindError):
+                raise call.request
+            source, changes, event = self._run(request, *prepared)
+            live.invalidate()
+            ledger.raise_epoch(call.stamp.client)
+            changes |= ledger.record([(call.stamp, None)])
+            await live.store.restore(source, changes, live.queue.fence)
+        except FolkmindError as error:
+            await self._refuse(call, not_retryable(error))
+            return
+        for component in live.components:
+            component.interrupt(f"The world was replaced by {request.op}.")
+        release_gradually(live.state.characters)
+        for caller in list(self.callers):
+            caller.announce_epoch(ledger.epoch)
+        self._publish(event)
+        call.answer(None)
+        try:
+            await live.refresh()
+        except FolkmindError as error:
+            _log.error("Could not read the world after replacing it: %s", error)
+
+    async def _refuse(self, call: Call, error: FolkmindError) -> None:
+        """Through the ledger where possible, so that a replay gets the same answer."""
+        with suppress(FolkmindError):
+            await self._live.refresh()
+        if self._live.is_stale:
+            call.answer(error)
+        else:
+            call.request = error
+            self._take(call)
+
+    def _publish(self, event: Event) -> None:
+        for caller in list(self.callers):
+            caller.push(event)

@@ -1,0 +1,65 @@
+"""How a feature declares what it adds to a world."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from types import ModuleType
+from typing import Any, Protocol, TypeAlias, TypeVar
+
+from folkmind.world.character import Character
+from folkmind.world.host import Component, Host
+from folkmind.world.records import Kind
+from folkmind.world.state import Hooks, WorldState
+from folkmind_protocol.operation import Operation
+
+HandlerT = TypeVar("HandlerT", bound=Callable[..., Any])
+
+Handlers: TypeAlias = dict[type[Operation], Callable[..., Any]]
+# Gives the slow work that a request needs first, or None. The work's result goes to the handler,
+# as a third argument. The state may have changed by then.
+Preparation: TypeAlias = Callable[[WorldState, Any], Callable[[], Awaitable[Any]] | None]
+JobResult: TypeAlias = Callable[[WorldState], None]
+
+
+class Job(Protocol):
+    """Slow work on characters that no request waits for."""
+
+    def pending(self, character: Character) -> int:
+        """How many pieces of this work the character has left."""
+
+    async def work(self, character: Character) -> JobResult:
+        """Does a piece, and returns the write that stores it.
+
+        The character may change or go meanwhile, so that write must look it up again by name.
+        """
+
+
+@dataclass(frozen=True, kw_only=True)
+class Feature(Hooks):
+    kinds: Sequence[Kind[Any]] = ()
+    handlers: Handlers = field(default_factory=dict)
+    preparations: Mapping[type[Operation], Preparation] = field(default_factory=dict)
+    # By name, so that a later feature can do a job in place of an earlier one.
+    jobs: Callable[[Host], Mapping[str, Job]] | None = None
+    component: Callable[[Host], Component] | None = None
+
+
+def handler(function: HandlerT) -> HandlerT:
+    """Marks a function as the answer to the operation that its `request` is annotated with.
+
+    A handler never waits, and is run again if it asks for a character that is not loaded. If it
+    raises, its changes are undone, which costs a reload: check first where that is easy. A read
+    that cannot be answered yet returns a future.
+    """
+    vars(function)["handles"] = function.__annotations__["request"]
+    return function
+
+
+def handlers_in(*owners: object) -> Handlers:
+    """The handlers in these modules, or that are methods of these objects."""
+    found: Handlers = {}
+    for owner in owners:
+        home = owner if isinstance(owner, ModuleType) else type(owner)
+        for name, member in vars(home).items():
+            if hasattr(member, "handles"):
+                found[member.handles] = getattr(owner, name)
+    return found

@@ -61,19 +61,12 @@ def _copy_addon(addon: Path, target: Path) -> str:
     is_link = target.resolve() != target.parent.resolve() / target.name
     if is_link or target.resolve() == addon:
         return "addons/folkmind is a link or the addon's own source, so its files were left alone."
-    target.mkdir(parents=True, exist_ok=True)
-    for old in _all_but_bundle(target):
-        if old.is_dir() and not old.is_symlink():
-            shutil.rmtree(old)
-        else:
-            old.unlink()
-    for new in _all_but_bundle(addon):
-        (shutil.copytree if new.is_dir() else shutil.copyfile)(new, target / new.name)
+    for old in target.glob("*"):
+        if old.name != BUNDLE_FOLDER:
+            shutil.rmtree(old) if old.is_dir() and not old.is_symlink() else old.unlink()
+    but_bundle = shutil.ignore_patterns(BUNDLE_FOLDER)
+    shutil.copytree(addon, target, ignore=but_bundle, dirs_exist_ok=True)
     return "Copied the addon to addons/folkmind."
-
-
-def _all_but_bundle(folder: Path) -> list[Path]:
-    return [entry for entry in folder.iterdir() if entry.name != BUNDLE_FOLDER]
 
 
 def _replace_file(path: Path, content: bytes) -> None:
@@ -88,8 +81,7 @@ def _replace_file(path: Path, content: bytes) -> None:
 
 
 def _enable_plugin(settings: ProjectFile) -> None:
-    value = settings.get("editor_plugins", "enabled") or ""
-    plugins = strings_in(value)
+    plugins = strings_in(settings.get("editor_plugins", "enabled") or "")
     if PLUGIN not in plugins:
         listed = ", ".join(map(quoted, [*plugins, PLUGIN]))
         settings.set("editor_plugins", "enabled", f"PackedStringArray({listed})")
@@ -98,8 +90,7 @@ def _enable_plugin(settings: ProjectFile) -> None:
 def _register_autoload(settings: ProjectFile, addon: Path) -> str:
     existing = settings.get("autoload", "MemoryManager")
     # The editor may refer to a script by its UID.
-    uid_file = addon / "memory_manager.gd.uid"
-    uid = uid_file.read_text(encoding="utf-8").strip() if uid_file.is_file() else None
+    uid = (addon / "memory_manager.gd.uid").read_text(encoding="utf-8").strip()
     if existing is None:
         settings.set("autoload", "MemoryManager", quoted(f"*{MANAGER}"))
     elif existing.strip('"*') not in (MANAGER, uid):

@@ -19,6 +19,15 @@ class GodotProject:
         self.values = file.values()
         if (override := folder / "override.cfg").is_file():
             self.values |= ProjectFile(override.read_bytes(), override.name).values()
+        self.world = self.setting("folkmind/world/name", "default")
+        listed = self.option("FOLKMIND_URL", "sidecar/url").split(",")
+        self.urls = [url.strip() for url in listed if url.strip()]
+        self.token = self.option("FOLKMIND_TOKEN", "sidecar/token")
+        certificate = self.setting("folkmind/sidecar/trusted_certificate")
+        self.certificate = self.locate(certificate) if certificate else None
+        tokenizer = self.option("FOLKMIND_TOKENIZER", "sidecar/tokenizer")
+        self.tokenizer = self.locate(tokenizer) if tokenizer else None
+        self.data = self.locate(os.environ.get("FOLKMIND_DATA") or "user://folkmind")
 
     def setting(self, path: str, default: str = "") -> str:
         """A string's text, or a number or a flag as it is written."""
@@ -35,39 +44,12 @@ class GodotProject:
         return os.environ.get(variable) or self.setting(f"folkmind/{key}", default)
 
     @property
-    def world(self) -> str:
-        return self.setting("folkmind/world/name", "default")
-
-    @property
-    def urls(self) -> list[str]:
-        listed = self.option("FOLKMIND_URL", "sidecar/url").split(",")
-        return [url.strip() for url in listed if url.strip()]
-
-    @property
-    def token(self) -> str:
-        return self.option("FOLKMIND_TOKEN", "sidecar/token")
-
-    @property
-    def certificate(self) -> Path | None:
-        given = self.setting("folkmind/sidecar/trusted_certificate")
-        return self.locate(given) if given else None
-
-    @property
-    def tokenizer(self) -> Path | None:
-        given = self.option("FOLKMIND_TOKENIZER", "sidecar/tokenizer")
-        return self.locate(given) if given else None
-
-    @property
     def embedding_model(self) -> str:
         """A hub name, or the absolute path of a folder."""
         given = self.setting("folkmind/sidecar/embedding_model")
         given = given or os.environ.get("FOLKMIND_EMBEDDING_MODEL", "")
         is_folder = given and ("://" in given or self.locate(given).is_dir())
         return str(self.locate(given)) if is_folder else given
-
-    @property
-    def data(self) -> Path:
-        return self.locate(os.environ.get("FOLKMIND_DATA") or "user://folkmind")
 
     def locate(self, path: str) -> Path:
         if path.startswith("user://"):

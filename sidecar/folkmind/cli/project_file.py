@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from folkmind_protocol.errors import ErrorCode, FolkmindError
 
@@ -54,15 +53,6 @@ def _refusal(message: str) -> FolkmindError:
     return FolkmindError(ErrorCode.INVALID_ARGUMENT, message)
 
 
-class _Statement(NamedTuple):
-    """A section's header, which has no key, or a setting, with where its value lies."""
-
-    section: str
-    key: str | None
-    start: int
-    end: int
-
-
 class ProjectFile:
     """The text of a project.godot. It changes the values that are set, and no other byte."""
 
@@ -79,47 +69,47 @@ class ProjectFile:
         return self._text.encode("utf-8", "surrogateescape")
 
     def get(self, section: str, key: str) -> str | None:
-        found = self._find(section, key)
-        return self._text[found.start : found.end] if found else None
+        found = self._places().get((section, key))
+        return self._text[found] if found else None
 
     def values(self) -> dict[str, str]:
         """Each value as it is written, by a path such as application/config/name."""
         return {
-            f"{found.section}/{found.key}".lstrip("/"): self._text[found.start : found.end]
-            for found in self._parse()
-            if found.key is not None
+            f"{section}/{key}".lstrip("/"): self._text[place]
+            for (section, key), place in self._places().items()
+            if key is not None
         }
 
     def set(self, section: str, key: str, value: str) -> None:
-        text, newline = self._text, self._newline
-        if found := self._find(section, key):
-            self._text = text[: found.start] + value + text[found.end :]
+        text, newline, places = self._text, self._newline, self._places()
+        if found := places.get((section, key)):
+            self._text = text[: found.start] + value + text[found.stop :]
             return
         if text and not text.endswith("\n"):
             text += newline
         line = f"{key}={value}{newline}"
-        if header := self._find(section, None):
+        if header := places.get((section, None)):
             # First in its section, so that the project's other autoloads start after ours.
-            position = text.index("\n", header.end) + 1
+            position = text.index("\n", header.stop) + 1
             position += len(newline) if text.startswith(newline, position) else 0
             self._text = text[:position] + line + text[position:]
         else:
             self._text = f"{text}{newline}[{section}]{newline}{newline}{line}"
 
-    def _find(self, section: str, key: str | None) -> _Statement | None:
-        # Of two settings with one name, Godot takes the last.
-        return {(found.section, found.key): found for found in self._parse()}.get((section, key))
-
-    def _parse(self) -> Iterator[_Statement]:
+    def _places(self) -> dict[tuple[str, str | None], slice]:
+        """Where each setting's value lies, and each section's header, which has no key."""
+        places: dict[tuple[str, str | None], slice] = {}
         section = ""
         for start, end in self._statement_spans():
             statement = self._text[start:end]
             if statement.startswith("["):
                 section = statement.strip("[] ")
-                yield _Statement(section, None, start, end)
+                places[section, None] = slice(start, end)
             else:
                 key, _, value = statement.partition("=")
-                yield _Statement(section, key.strip().strip('"'), end - len(value.lstrip()), end)
+                # Of two settings with one name, Godot takes the last.
+                places[section, key.strip().strip('"')] = slice(end - len(value.lstrip()), end)
+        return places
 
     def _statement_spans(self) -> Iterator[tuple[int, int]]:
         """A statement runs to the end of its line, unless a string or a bracket is open there."""

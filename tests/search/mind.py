@@ -3,7 +3,7 @@
 from itertools import count
 
 from folkmind.memory.table import MemoryTable
-from folkmind.search.index import SearchIndex
+from folkmind.search.index import Search, SearchIndex
 from folkmind_protocol.memories import Memory, MemoryFilter
 from folkmind_protocol.settings import WorldSettings
 
@@ -33,10 +33,12 @@ class Mind:
 
     def search(self, query, count=5, meaning=None, **conditions):
         conditions = MemoryFilter(**conditions)
-        return self.index.search(query, count, conditions, self.now, self.settings, meaning)
+        return self.index.search(Search(query, count, conditions, self.now, self.settings, meaning))
 
     def explain(self, query, count=5, meaning=None):
-        return self.index.explain(query, count, MemoryFilter(), self.now, self.settings, meaning)
+        return self.index.explain(
+            Search(query, count, MemoryFilter(), self.now, self.settings, meaning)
+        )
 
     def contents(self, query, **options):
         return [memory.content for memory in self.search(query, **options)]

@@ -3,10 +3,8 @@
 from folkmind.memory.ranking import DAY
 from folkmind.prompt.wording import Wording
 
-_ENGLISH = Wording({})
 
-
-def time_label(timestamp: int, now: float, wording: Wording = _ENGLISH) -> str:
+def time_label(timestamp: int, now: float, wording: Wording) -> str:
     days = int((now - timestamp) // DAY)
     if days < 1:
         return wording.fill("today")

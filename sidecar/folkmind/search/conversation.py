@@ -29,15 +29,12 @@ def _shares_by_links() -> Scores:
     return shares
 
 
-def _mask_without_join(offset: int) -> int:
-    return 255 & ~(3 << JOIN_SHIFTS[offset])
-
-
 _SHARES = _shares_by_links()
 _ANSWERED = _SHARES[0] == _ANSWER_SHARE
+_WITHOUT_JOIN = {offset: 255 & ~(3 << shift) for offset, shift in JOIN_SHIFTS.items()}
 # By the distance to the next or previous turn with the same word, masks that cut the links there.
-_UP_TO_NEXT = np.array([255, _mask_without_join(1), _mask_without_join(2), 255], np.uint8)
-_UP_TO_PREVIOUS = np.array([255, _mask_without_join(0), _mask_without_join(-1), 255], np.uint8)
+_UP_TO_NEXT = np.array([255, _WITHOUT_JOIN[1], _WITHOUT_JOIN[2], 255], np.uint8)
+_UP_TO_PREVIOUS = np.array([255, _WITHOUT_JOIN[0], _WITHOUT_JOIN[-1], 255], np.uint8)
 
 
 def spread_words(

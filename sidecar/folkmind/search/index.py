@@ -1,5 +1,6 @@
 """Finds and ranks one character's memories."""
 
+from dataclasses import dataclass
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -19,6 +20,16 @@ from folkmind_protocol.settings import WorldSettings
 
 _wording = attrgetter("content", "summary", "participants", "location", "tags")
 _occasion = attrgetter("category", "timestamp")
+
+
+@dataclass(slots=True)
+class Search:
+    text: str
+    count: int
+    conditions: MemoryFilter
+    now: float
+    settings: WorldSettings
+    meaning: Meaning | None = None
 
 
 class _Ranking(NamedTuple):
@@ -77,29 +88,13 @@ class SearchIndex:
             self._sequence.resize(row, self._vocabulary.add(row, new, last=False))
         self._sequence.rejoin(row)
 
-    def search(
-        self,
-        query: str,
-        count: int,
-        conditions: MemoryFilter,
-        now: float,
-        settings: WorldSettings,
-        meaning: Meaning | None = None,
-    ) -> list[Memory]:
+    def search(self, search: Search) -> list[Memory]:
         """The best matches, best first."""
-        return self._rank(query, count, conditions, now, settings, meaning).memories
+        return self._rank(search, explaining=False).memories
 
-    def explain(
-        self,
-        query: str,
-        count: int,
-        conditions: MemoryFilter,
-        now: float,
-        settings: WorldSettings,
-        meaning: Meaning | None = None,
-    ) -> list[SearchExplanation]:
+    def explain(self, search: Search) -> list[SearchExplanation]:
         """What `search` finds, with the parts of each score."""
-        ranking = self._rank(query, count, conditions, now, settings, meaning, explaining=True)
+        ranking = self._rank(search, explaining=True)
         places = ranking.contenders[ranking.winners]
         explanations = [
             SearchExplanation(
@@ -120,31 +115,22 @@ class SearchIndex:
                 terms[label] = terms.get(label, 0) + values.item(rank)
         return explanations
 
-    def _rank(
-        self,
-        text: str,
-        count: int,
-        conditions: MemoryFilter,
-        now: float,
-        settings: WorldSettings,
-        meaning: Meaning | None,
-        *,
-        explaining: bool = False,
-    ) -> _Ranking:
+    def _rank(self, search: Search, *, explaining: bool) -> _Ranking:
+        count, now, settings = search.count, search.now, search.settings
         if backlog := self.backlog:
             self.catch_up(backlog)
         table, sequence = self._table, self._sequence
-        query = self._vocabulary.read(text, now, len(sequence))
+        query = self._vocabulary.read(search.text, now, len(sequence))
         relevance = Relevance(query, self._vocabulary.postings, sequence, explaining)
         relevance.add_context()
         if query.periods:
             relevance.add_time(table)
-        if meaning is not None and settings.semantic_weight:
-            relevance.blend(meaning, settings.semantic_weight)
+        if search.meaning is not None and settings.semantic_weight:
+            relevance.blend(search.meaning, settings.semantic_weight)
 
         places = relevance.matched.nonzero()[0]
-        if conditions.model_fields_set:
-            places = sequence.place_of[table.narrow(sequence.rows[places], conditions)]
+        if search.conditions.model_fields_set:
+            places = sequence.place_of[table.narrow(sequence.rows[places], search.conditions)]
         scores = relevance.scores.take(places)
         strong = {}
         if query.people:

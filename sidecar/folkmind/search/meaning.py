@@ -125,14 +125,12 @@ class Vectors:
         return products
 
     def _grow(self, capacity: int, dimensions: int) -> None:
-        matrix = np.zeros((capacity, dimensions), np.int8)
-        if self._end:
-            matrix[: self._end] = self._matrix[: self._end]
-        else:
+        if not self._end:
+            self._matrix = np.zeros((0, dimensions), np.int8)
             self._sum = np.zeros(dimensions, np.int64)
-        self._matrix = matrix
-        self._lengths = np.pad(self._lengths, (0, capacity - len(self._lengths)))
-        self._present = np.pad(self._present, (0, capacity - len(self._present)))
+        extra = (0, capacity - len(self._present))
+        self._matrix = np.pad(self._matrix, (extra, (0, 0)))
+        self._lengths, self._present = np.pad(self._lengths, extra), np.pad(self._present, extra)
 
 
 class Meaning(NamedTuple):
@@ -143,5 +141,4 @@ class Meaning(NamedTuple):
 
 
 def _length(vector: NDArray[np.signedinteger[Any]]) -> float:
-    widened = vector.astype(np.float64)
-    return float(np.sqrt(np.square(widened).sum()))
+    return float(np.linalg.norm(vector))

@@ -1,7 +1,7 @@
 """The indexed memories side by side, and the conversations that they form."""
 
 import math
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,6 @@ from folkmind_protocol.memories import Memory
 
 Places: TypeAlias = NDArray[np.intp]
 Scores: TypeAlias = NDArray[np.float64]
-_Cell = TypeVar("_Cell", bound=np.generic)
 
 MARGIN = 3
 """Empty places at each end, so that looking around a memory needs no bounds check."""
@@ -59,10 +58,8 @@ class MemorySequence:
         """Makes room for this many rows in all."""
         if rows >= len(self.place_of):
             extra = rows + 16 + rows // 4 - len(self.place_of)
-            self.place_of = _extended(self.place_of, extra)
-            self.rows = _extended(self.rows, extra)
-            self.brevity = _extended(self.brevity, extra)
-            self.links = _extended(self.links, extra)
+            for name in ("place_of", "rows", "brevity", "links"):
+                setattr(self, name, np.pad(getattr(self, name), (0, extra)))
 
     def append(self, row: int, length: int) -> None:
         place = self.end
@@ -121,7 +118,3 @@ def _is_spoken(memory: Memory) -> bool:
     # "conversation" is the default category, so alone it does not show that anyone spoke.
     start = memory.content[:_SPEAKER_LABEL_LENGTH]
     return bool(memory.participants) or ":" in start or "：" in start
-
-
-def _extended(column: NDArray[_Cell], extra: int) -> NDArray[_Cell]:
-    return np.concatenate([column, np.zeros(extra, column.dtype)])

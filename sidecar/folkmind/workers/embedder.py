@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -161,14 +161,11 @@ def _from_hub(name: str) -> Path:
         except EntryNotFoundError:
             return None
 
-    def has_weights(obtain: Callable[[str], str | None]) -> bool:
-        return any(obtain(file) for file in _MODEL_FILES)
-
     vocabulary = cached(_TOKENIZER_FILE)
-    if vocabulary is None or not has_weights(cached):
+    if vocabulary is None or not any(map(cached, _MODEL_FILES)):
         vocabulary = hf_hub_download(name, _TOKENIZER_FILE)
         download(_POOLING_FILE)
-        has_weights(download)
+        any(map(download, _MODEL_FILES))
     return Path(vocabulary).parent
 
 

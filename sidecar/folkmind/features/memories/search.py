@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import NamedTuple, TypeAlias
 
 from folkmind.memory.table import SUMMARY_CATEGORY, MemoryTable
-from folkmind.search.index import SearchIndex
+from folkmind.search.index import Search, SearchIndex
 from folkmind.search.meaning import Meaning, Vector
 from folkmind.world.feature import handler
 from folkmind.world.state import WorldState
@@ -40,34 +40,30 @@ def embed_query(state: WorldState, request: SearchMemories | ExplainSearch) -> E
 def search_memories(
     state: WorldState, request: SearchMemories, embedded: EmbeddedQuery | None = None
 ) -> list[Memory]:
-    index, meaning = _sources(state, request, embedded)
-    found = index.search(
-        request.query, request.count, request.filter, state.now, state.settings, meaning
-    )
-    return state.retrieve(request.agent, found)
+    index, search = _prepared(state, request, embedded)
+    return state.retrieve(request.agent, index.search(search))
 
 
 @handler
 def explain_search(
     state: WorldState, request: ExplainSearch, embedded: EmbeddedQuery | None = None
 ) -> list[SearchExplanation]:
-    index, meaning = _sources(state, request, embedded)
-    return index.explain(
-        request.query, request.count, request.filter, state.now, state.settings, meaning
-    )
+    index, search = _prepared(state, request, embedded)
+    return index.explain(search)
 
 
-def _sources(
+def _prepared(
     state: WorldState, request: SearchMemories | ExplainSearch, embedded: EmbeddedQuery | None
-) -> tuple[SearchIndex, Meaning | None]:
+) -> tuple[SearchIndex, Search]:
+    search = Search(request.query, request.count, request.filter, state.now, state.settings)
     if request.filter.category != SUMMARY_CATEGORY:
         character = state.searching(request.agent)
-        if embedded is None:
-            return character.index, None
-        return character.index, Meaning(character.embeddings.of(embedded.model), embedded.vector)
+        if embedded:
+            search.meaning = Meaning(character.embeddings.of(embedded.model), embedded.vector)
+        return character.index, search
     # The lasting index leaves summaries out, since they would repeat their sources in every result.
     table = state.reading(request.agent).table
     summaries = MemoryTable()
     for memory in table.at(table.select(request.filter, consolidated_by_default=True)):
         summaries.append(memory)
-    return SearchIndex(summaries, state.settings.language), None
+    return SearchIndex(summaries, state.settings.language), search

@@ -100,27 +100,24 @@ class PartJoiner:
     """Reads frames back into messages. After the last frame of one, `size` is its size."""
 
     def __init__(self) -> None:
-        self._parts: list[bytes] = []
-        self._held = 0
+        self._parts = bytearray()
         self.size = 0
 
     @property
     def held(self) -> int:
         """The bytes of the unfinished message so far."""
-        return self._held
+        return len(self._parts)
 
     def feed(self, frame: bytes) -> tuple[bool, Any]:
         """Returns whether a message is complete, and the message."""
         message = unpack(frame)
         match message:
             case [Tag.PART, bytes(part), bool(last)]:
-                self._parts.append(part)
-                self._held += len(part)
+                self._parts += part
                 if not last:
                     return False, None
-                frame = b"".join(self._parts)
+                frame = bytes(self._parts)
                 self._parts.clear()
-                self._held = 0
                 message = unpack(frame)
         self.size = len(frame)
         return True, message

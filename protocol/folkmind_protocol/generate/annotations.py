@@ -23,8 +23,6 @@ def type_name(annotation: Any) -> str:
 
 def classes_in(annotation: Any) -> list[type]:
     """The protocol's own classes that an annotation mentions."""
-    if get_origin(annotation) is Annotated:
-        return classes_in(get_args(annotation)[0])
     if get_origin(annotation) is not None:
         return [found for inner in get_args(annotation) for found in classes_in(inner)]
     is_ours = isinstance(annotation, type) and annotation.__module__.startswith("folkmind_protocol")

@@ -4,7 +4,7 @@ import inspect
 import json
 import re
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from types import UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
@@ -59,7 +59,7 @@ def _bare(annotation: Any) -> Any:
 
 
 def _is_model(annotation: Any) -> bool:
-    return get_origin(annotation) is None and BaseModel in getattr(annotation, "__mro__", ())
+    return BaseModel in getattr(annotation, "__mro__", ())
 
 
 def _type(annotation: Any, *, given: bool = False) -> str:
@@ -80,9 +80,11 @@ def _type(annotation: Any, *, given: bool = False) -> str:
 
 
 def _literal(value: object) -> str:
-    return json.dumps(
-        value.model_dump(exclude_unset=True) if isinstance(value, BaseModel) else value
-    )
+    if isinstance(value, BaseModel):
+        return json.dumps(value.model_dump(exclude_unset=True))
+    if isinstance(value, list):
+        return f"[{', '.join(map(_literal, value))}]"
+    return value if isinstance(value, _Code) else json.dumps(value)
 
 
 def _default(field: FieldInfo) -> str:
@@ -99,7 +101,7 @@ def _fit(depth: int, start: str, items: Iterable[str], end: str) -> str:
     return "\n".join([indent + start, *(f"{indent}\t{item}," for item in listed), indent + end])
 
 
-def _table(name: str, rows: dict[str, object]) -> str:
+def _table(name: str, rows: Mapping[str, object]) -> str:
     lines = (_entry(1, f"{json.dumps(key)}: ", value) for key, value in rows.items())
     return "\n".join([f"const {name} := {{", *lines, "}"])
 
@@ -110,10 +112,7 @@ class _Code(str):
 
 def _entry(depth: int, label: str, value: object) -> str:
     indent = "\t" * depth
-    line = f"{indent}{label}{value if isinstance(value, _Code) else _literal(value)},"
-    if isinstance(value, list) and any(isinstance(item, _Code) for item in value):
-        items = (item if isinstance(item, _Code) else _literal(item) for item in value)
-        return f"{indent}{label}[{', '.join(items)}],"
+    line = f"{indent}{label}{_literal(value)},"
     if len(line.expandtabs(4)) <= _WIDTH or not isinstance(value, dict):
         return line
     rows = (_entry(depth + 1, f"{json.dumps(key)}: ", item) for key, item in value.items())
@@ -139,7 +138,7 @@ def _protocol_script() -> str:
     defaults = {name: _defaults(operation) for name, operation in operations}
     shapes = {name: shape_of(operation.returns) for name, operation in operations}
     events = {
-        name: [shape_of(hint) for hint in _event_fields(event).values()]
+        name: [shape_of(hint) for hint in event.__annotations__.values()]
         for name, event in EVENTS.items()
     }
     settings = {name: _setting(field) for name, field in WorldSettings.model_fields.items()}
@@ -155,10 +154,10 @@ def _protocol_script() -> str:
             _table("DEFAULTS", {name: value for name, value in defaults.items() if value}),
             "## Where the memory rows are in a result, and in each field of an event.",
             _table("RESULT_SHAPES", {name: shape for name, shape in shapes.items() if shape}),
-            _table("EVENT_SHAPES", dict(events)),
+            _table("EVENT_SHAPES", events),
             "# gdlint: disable=max-line-length",
             "## Each setting's default, then its hint and hint string if it has them.",
-            _table("WORLD_SETTINGS", dict(settings)),
+            _table("WORLD_SETTINGS", settings),
         ]
     ).replace(".\n\nconst", ".\nconst")
 
@@ -191,10 +190,6 @@ def _setting(field: FieldInfo) -> list[object]:
     return [field.default, _Code("PROPERTY_HINT_RANGE"), f"{low[-1]},{high[-1]},{step}{slider}"]
 
 
-def _event_fields(event: type) -> dict[str, Any]:
-    return {name: hint for name, hint in get_type_hints(event).items() if name != "event"}
-
-
 def _fields_script() -> str:
     types = {name: _type(hint) for name, hint in get_type_hints(Memory).items()}
     defaults = {name: _literal(value) for name, value in Memory._field_defaults.items()}
@@ -215,7 +210,7 @@ def _fields_script() -> str:
     head = [
         "extends RefCounted\n## The fields of a memory.",
         "## A memory with this timestamp gets the world's time.\nconst UNSET := -(1 << 62)",
-        _table("_FIELD_TYPES", dict(codes)),
+        _table("_FIELD_TYPES", codes),
         "\n".join(variables),
     ]
     to_dict = [
@@ -235,7 +230,7 @@ def _fields_script() -> str:
 def _calls_script() -> str:
     signals = []
     for name, event in EVENTS.items():
-        fields = _event_fields(event).items()
+        fields = event.__annotations__.items()
         parameters = (f"{field}: {_type(hint, given=True)}" for field, hint in fields)
         signals += [_doc(event.__doc__), _fit(0, f"signal {name}(", parameters, ")")]
     head = [

@@ -94,6 +94,5 @@ def _docstring(operation: type[Operation]) -> list[str]:
 
 def _import(module: str, names: list[str]) -> str:
     line = f"from {module} import {', '.join(names)}"
-    if len(line) <= _LINE_LENGTH:
-        return line
-    return "\n".join([f"from {module} import (", *(f"    {name}," for name in names), ")"])
+    fits = len(line) <= _LINE_LENGTH
+    return line if fits else "\n".join(_wrapped(f"from {module} import (", names, ")"))

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import AsyncIterator, Generator, Iterable, Sequence
 from functools import cache
 from ssl import SSLContext
-from typing import Any, Self, get_type_hints
+from typing import Any, Self
 
 from folkmind.client.async_calls import AsyncCalls
 from folkmind.client.dialer import Dialer, Token
@@ -99,5 +99,4 @@ def _result_shape(op: str) -> Shape:
 
 @cache
 def _field_shapes(name: str) -> list[Shape]:
-    hints = get_type_hints(EVENTS[name])
-    return [shape_of(hints[field]) for field in EVENTS[name].__annotations__]
+    return [shape_of(hint) for hint in EVENTS[name].__annotations__.values()]

@@ -27,11 +27,8 @@ def launch(
     `model` has a language model's `name`, and any of `url`, `provider`, `mode`, `timeout` and
     `options`, as the `--model` flags of `folkmind serve` take them.
     """
-    options = []
-    if embedding_model:
-        options.append(f"--embedding-model={embedding_model}")
-    if tokenizer:
-        options.append(f"--tokenizer={os.fspath(tokenizer)}")
+    given = {"embedding-model": embedding_model, "tokenizer": os.fspath(tokenizer)}
+    options = [f"--{flag}={value}" for flag, value in given.items() if value]
     for key, value in (model or {}).items():
         flag = "--model" if key == "name" else f"--model-{key}"
         options.append(f"{flag}={json.dumps(value) if isinstance(value, Mapping) else value}")

@@ -31,15 +31,10 @@ def start_sidecar(
     """Returns its URL and token. It runs until the stack closes, and `log` gets its errors."""
     # A file, since a pipe that nobody reads would freeze the sidecar once it is full.
     errors = stack.enter_context(log.open("w+b") if log else tempfile.TemporaryFile())  # noqa: SIM115
+    serve = ["serve", f"--data={os.fspath(data)}", f"--exit-with={os.getpid()}"]
     try:
         process = subprocess.Popen(
-            [
-                *program,
-                "serve",
-                f"--data={os.fspath(data)}",
-                f"--exit-with={os.getpid()}",
-                *options,
-            ],
+            [*program, *serve, *options],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=errors,

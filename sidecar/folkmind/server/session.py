@@ -4,10 +4,8 @@ import asyncio
 import logging
 import time
 from collections import deque
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from websockets.asyncio.server import ServerConnection
@@ -78,7 +76,7 @@ class Session:
         self._worlds = worlds
         self._world = world
         # Requests behind one that had to wait, such as for a character to load.
-        self._waiting: deque[Callable[[], Awaitable[None]]] = deque()
+        self._waiting: deque[Call | Request] = deque()
         self._catching_up: asyncio.Task[None] | None = None
         self._unanswered = 0
         self._unanswered_bytes = 0
@@ -219,15 +217,10 @@ class Session:
             self._timed[request.id] = request.op, began
         self._unanswered += 1
         self._unanswered_bytes += size
-        if request.op == "subscribe":
-            if self._catching_up:
-                self._enqueue(partial(self._subscribe_from_queue, request))
-            else:
-                self._subscribe(request)
-            return
-        call = self._call(request, size)
-        if self._catching_up or not self._world.attempt(call):
-            self._enqueue(partial(self._world.submit, call))
+        step = request if request.op == "subscribe" else self._call(request, size)
+        if self._catching_up or not self._attempt(step):
+            self._waiting.append(step)
+            self._catching_up = self._catching_up or asyncio.create_task(self._catch_up())
 
     def _call(self, request: Request, size: int) -> Call:
         operation: Operation | FolkmindError
@@ -242,25 +235,24 @@ class Session:
             stamp = Stamp(self._client, request.seq, request.oldest or request.seq, request.epoch)
         return Call(self, request.id, operation, stamp)
 
-    def _subscribe(self, request: Request) -> None:
+    def _attempt(self, step: Call | Request) -> bool:
+        if isinstance(step, Call):
+            return self._world.attempt(step)
         try:
-            self._events = known_events(validate(Subscribe, request.args, request.op).events)
+            self._events = known_events(validate(Subscribe, step.args, step.op).events)
         except FolkmindError as error:
-            self.answer(request.id, error)
+            self.answer(step.id, error)
         else:
-            self.answer(request.id, None)
-
-    async def _subscribe_from_queue(self, request: Request) -> None:
-        self._subscribe(request)
-
-    def _enqueue(self, step: Callable[[], Awaitable[None]]) -> None:
-        self._waiting.append(step)
-        self._catching_up = self._catching_up or asyncio.create_task(self._catch_up())
+            self.answer(step.id, None)
+        return True
 
     async def _catch_up(self) -> None:
         while self._waiting:
             await self._outbox.make_room()
-            await self._waiting.popleft()()
+            if isinstance(step := self._waiting.popleft(), Call):
+                await self._world.submit(step)
+            else:
+                self._attempt(step)
             if len(self._waiting) % _REQUESTS_BETWEEN_YIELDS == 0:
                 await asyncio.sleep(0)
         self._catching_up = None

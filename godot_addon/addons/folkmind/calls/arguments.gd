@@ -15,10 +15,7 @@ static func memory(given: Variant) -> Variant:
 
 
 static func memories(given: Array) -> Array:
-	var sent := []
-	for item: Variant in given:
-		sent.append(memory(item))
-	return sent
+	return given.map(memory)
 
 
 ## Like [method memory], but it has an id, so that the call can return it without waiting.
@@ -35,10 +32,7 @@ static func memory_with_id(given: Variant) -> Variant:
 
 
 static func memories_with_ids(given: Array) -> Array:
-	var sent := []
-	for item: Variant in given:
-		sent.append(memory_with_id(item))
-	return sent
+	return given.map(memory_with_id)
 
 
 static func id_of(fields: Variant) -> String:
@@ -46,10 +40,7 @@ static func id_of(fields: Variant) -> String:
 
 
 static func ids_of(list: Array) -> Array[String]:
-	var ids: Array[String] = []
-	for fields: Variant in list:
-		ids.append(id_of(fields))
-	return ids
+	return Array(list.map(id_of), TYPE_STRING, &"", null)
 
 
 ## A batch is identified by the id of its first memory.

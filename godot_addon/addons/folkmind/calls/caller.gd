@@ -126,7 +126,7 @@ func use_world(world: String) -> void:
 		_session.settled.connect(_turns.note_outcome)
 		_session.link.lost.connect(_turns.note_lost_link)
 		_session.writes_held.connect(_signals.add_refused_write)
-		_session.link.failed.connect(_signals.warn_of_link)
+		_session.link.failed.connect(_signals.warn)
 		_session.link.token_refused.connect(_manager.token_needed.emit, CONNECT_DEFERRED)
 		for request in _start_up.list_requests(_session):
 			_has_undrained_writes = true

@@ -94,7 +94,7 @@ func add_outcome(request: _Request) -> void:
 
 func warn_of_failed_turn(error: Dictionary) -> void:
 	if error.code != "turn_cancelled" and not _manager.has_connections(&"reply_failed"):
-		_warn(error)
+		warn(error)
 
 
 func add_refused_write(write: _Request, error: Dictionary) -> void:
@@ -102,8 +102,17 @@ func add_refused_write(write: _Request, error: Dictionary) -> void:
 	_add_failure(write, {"code": error.code, "message": message, "queued": true})
 
 
-func warn_of_link(error: Dictionary) -> void:
-	_warn(error)
+func warn(error: Dictionary) -> void:
+	if Time.get_ticks_msec() >= _warnings_reset_at:
+		_warnings_reset_at = Time.get_ticks_msec() + _WARNING_PERIOD_MS
+		_warnings.clear()
+	var text := "Folkmind: %s [%s]" % [error.message, error.code]
+	if _warnings.size() >= _WARNINGS_PER_PERIOD or _warnings.has(text):
+		return
+	_warnings[text] = true
+	if _warnings.size() == _WARNINGS_PER_PERIOD:
+		text += " More warnings are hidden for a while. request_failed reports every failure."
+	push_warning(text)
 
 
 func emit_pending(is_connected_now: bool) -> void:
@@ -131,20 +140,7 @@ func _is_kept_after_load(item: Variant) -> bool:
 func _add_failure(request: _Request, error: Dictionary) -> void:
 	var is_heard := _manager.has_connections(&"request_failed")
 	if not is_heard:
-		_warn(error)
+		warn(error)
 	# In the tree it is kept even so: the game may connect before the frame ends.
 	if is_heard or _manager.is_inside_tree():
 		_pending.append(["request_failed", request.operation, request.subject, error.duplicate()])
-
-
-func _warn(error: Dictionary) -> void:
-	if Time.get_ticks_msec() >= _warnings_reset_at:
-		_warnings_reset_at = Time.get_ticks_msec() + _WARNING_PERIOD_MS
-		_warnings.clear()
-	var text := "Folkmind: %s [%s]" % [error.message, error.code]
-	if _warnings.size() >= _WARNINGS_PER_PERIOD or _warnings.has(text):
-		return
-	_warnings[text] = true
-	if _warnings.size() == _WARNINGS_PER_PERIOD:
-		text += " More warnings are hidden for a while. request_failed reports every failure."
-	push_warning(text)

@@ -103,11 +103,8 @@ func send(socket: _MessageSocket) -> void:
 		if request.writes:
 			_writes_in_flight += 1
 			bytes_in_flight += request.body.size()
-			socket.send(
-				_envelopes.finish_write(
-					request.body, _last_id, request.seq, _oldest_seq, request.epoch
-				)
-			)
+			var numbers: Array[int] = [_last_id, request.seq, _oldest_seq, request.epoch]
+			socket.send(_envelopes.finish_write(request.body, numbers))
 		else:
 			socket.send(_envelopes.finish_read(request.body, _last_id))
 

@@ -45,15 +45,9 @@ func finish_read(body: PackedByteArray, id: int) -> PackedByteArray:
 	return body + _read_numbers.get_data_array()
 
 
-func finish_write(
-	body: PackedByteArray, id: int, seq: int, oldest: int, epoch: int
-) -> PackedByteArray:
-	_write_numbers.seek(_ends[0] - 8)
-	_write_numbers.put_64(id)
-	_write_numbers.seek(_ends[1] - 8)
-	_write_numbers.put_64(seq)
-	_write_numbers.seek(_ends[2] - 8)
-	_write_numbers.put_64(oldest)
-	_write_numbers.seek(_ends[3] - 8)
-	_write_numbers.put_64(epoch)
+## [param numbers] are the id, the write's number, that of the oldest write, and the epoch.
+func finish_write(body: PackedByteArray, numbers: Array[int]) -> PackedByteArray:
+	for index in numbers.size():
+		_write_numbers.seek(_ends[index] - 8)
+		_write_numbers.put_64(numbers[index])
 	return body + _write_numbers.get_data_array()

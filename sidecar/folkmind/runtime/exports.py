@@ -125,13 +125,9 @@ def _listed(document: dict[str, Any]) -> list[Record]:
 
 
 @cache
-def _adapters(kind: str) -> tuple[TypeAdapter[Any], TypeAdapter[Any]]:
-    return TypeAdapter(KINDS[kind].key_schema), TypeAdapter(KINDS[kind].schema)
-
-
-@cache
-def _name_adapter() -> TypeAdapter[str]:
-    return TypeAdapter(Name)
+def _adapters(kind: str) -> tuple[TypeAdapter[Any], ...]:
+    """Of a character's name, the key and the value."""
+    return tuple(map(TypeAdapter, (Name, KINDS[kind].key_schema, KINDS[kind].schema)))
 
 
 def checked(record: Record) -> Record:
@@ -147,10 +143,10 @@ def checked(record: Record) -> Record:
         raise refusal("is of a kind that this version of Folkmind does not know")
     if kind.partition != (AGENT if is_agents else record.partition):
         raise refusal("is in the wrong partition")
-    keys, values = _adapters(record.kind)
+    names, keys, values = _adapters(record.kind)
     try:
         if is_agents:
-            _name_adapter().validate_python(record.partition.removeprefix(AGENT))
+            names.validate_python(record.partition.removeprefix(AGENT))
         keys.validate_python(record.key)
         value = values.dump_python(values.validate_python(record.value), exclude_unset=True)
     except ValidationError as error:

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from itertools import chain
 from pathlib import Path
 
@@ -79,14 +79,11 @@ class Database:
     def create(cls, path: Path) -> "Database":
         """Makes an empty database that is not yet synced."""
         remove_database(path)
-        connection = sqlite3.connect(path, isolation_level=None)
-        try:
+        with closing(sqlite3.connect(path, isolation_level=None)) as connection:
             connection.executescript(
                 f"PRAGMA synchronous = OFF; {_SCHEMA} PRAGMA user_version = {formats.FORMAT};"
                 " PRAGMA journal_mode = WAL;"
             )
-        finally:
-            connection.close()
         return cls(path, synced=False)
 
     def _require_header(self) -> None:
@@ -146,6 +143,11 @@ class Database:
         while page:
             yield from page
             page = self.page(partition, page[-1])
+
+    def checked_records(self) -> list[Record]:
+        """All of them, in today's format."""
+        self.require_integrity()
+        return formats.upgraded(self.records(), self.format)
 
     def holders(self, kind: str, key: str) -> list[str]:
         return sorted(from_json(self._connection.execute(_HOLDERS, (kind, key)).fetchone()[0]))

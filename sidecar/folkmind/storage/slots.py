@@ -64,8 +64,20 @@ class SlotFolder:
 
     def extract(self, name: str, database: Path) -> None:
         """Writes a slot's database, not yet synced, or raises if the slot is not whole."""
-        with database.open("wb") as target:
-            unpack(self._existing(name), target)
+        path = self._existing(name)
+        with path.open("rb") as source, database.open("wb") as target:
+            header = source.readline(_MAX_HEADER_BYTES)
+            slot, version = _described(path, header)
+            formats.require_known(version, f"The slot {quoted(slot['name'])}")
+            size = slot["size_bytes"] - len(header) - _CHECKSUM_BYTES
+            checksum = _copy(source, target, size, zlib.crc32(header))
+            if slot["damaged"] or source.read() != checksum.to_bytes(_CHECKSUM_BYTES):
+                raise DamagedSlot(
+                    ErrorCode.DAMAGED,
+                    f"The slot {quoted(slot['name'])} in {path} is damaged: its checksum does not"
+                    " match. The file and the running world were left as they are. Use another"
+                    " slot.",
+                )
 
     def delete(self, name: str) -> None:
         with explaining_failures(self._folder):
@@ -103,21 +115,6 @@ def no_such_slot(name: str, known: Iterable[str]) -> FolkmindError:
 def describe(path: Path) -> Slot:
     with path.open("rb") as file:
         return _described(path, file.readline(_MAX_HEADER_BYTES))[0]
-
-
-def unpack(path: Path, target: BinaryIO) -> None:
-    with path.open("rb") as source:
-        header = source.readline(_MAX_HEADER_BYTES)
-        slot, version = _described(path, header)
-        formats.require_known(version, f"The slot {quoted(slot['name'])}")
-        size = slot["size_bytes"] - len(header) - _CHECKSUM_BYTES
-        checksum = _copy(source, target, size, zlib.crc32(header))
-        if slot["damaged"] or source.read() != checksum.to_bytes(_CHECKSUM_BYTES):
-            raise DamagedSlot(
-                ErrorCode.DAMAGED,
-                f"The slot {quoted(slot['name'])} in {path} is damaged: its checksum does not"
-                " match. The file and the running world were left as they are. Use another slot.",
-            )
 
 
 def _described(path: Path, header: bytes) -> tuple[Slot, int]:

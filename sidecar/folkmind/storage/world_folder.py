@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from folkmind.storage.database import Database, journal_files, remove_database
 from folkmind.storage.disk import (
@@ -73,16 +74,17 @@ class WorldFolder:
     def read_records(self) -> list[Record]:
         """In today's format, leaving the file in its own."""
         with explaining_failures(self.path):
-            return formats.upgraded(self.database.records(), self.database.format)
+            return self.database.checked_records()
 
     def list_slots(self) -> list[Slot]:
         return self.slots.listing()
 
     def read_slot(self, slot: str) -> list[Record]:
-        with self._scratch_database() as path, explaining_failures(path):
-            self.slots.extract(slot, path)
+        # Elsewhere, so that a folder that is full or read-only can be read.
+        with explaining_failures(self._folder), TemporaryDirectory() as folder:
+            self.slots.extract(slot, path := Path(folder) / _DATABASE_FILE)
             with closing(Database(path, synced=False)) as database:
-                return formats.upgraded(database.records(), database.format)
+                return database.checked_records()
 
     def write_slot(
         self, slot: str, game_time: float, real_time: float, records: Sequence[Record], fence: int

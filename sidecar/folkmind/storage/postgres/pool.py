@@ -43,12 +43,16 @@ class Pool:
         with self._guard:
             self._require_open()
             connection = self._idle.pop() if self._idle else None
-        connection = connection or self._new_connection()
+        is_set_up = connection is not None
+        connection = connection or self._connect()
         broke = False
         try:
             with self._guard:
                 self._require_open()
                 self._busy.add(connection)
+            if not is_set_up:
+                self._set_up(connection)
+                is_set_up = True
             return work(connection)
         except DatabaseFailure as failure:
             broke = failure.broke
@@ -58,22 +62,8 @@ class Pool:
                 self._busy.discard(connection)
                 self._idle.append(connection)
                 # What broke one has likely broken the idle ones, and each would cost a world.
-                if broke or self._is_closed:
+                if broke or self._is_closed or not is_set_up:
                     self._close_idle()
-
-    def _new_connection(self) -> Connection:
-        connection = self._connect()
-        try:
-            with self._guard:
-                self._require_open()
-                self._busy.add(connection)
-            self._set_up(connection)
-        except BaseException:
-            with self._guard:
-                self._busy.discard(connection)
-            connection.close()
-            raise
-        return connection
 
     def _require_open(self) -> None:
         if self._is_closed:

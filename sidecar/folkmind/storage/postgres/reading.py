@@ -7,7 +7,7 @@ from folkmind.storage.postgres import schema
 from folkmind.storage.postgres.address import connection_string
 from folkmind.storage.postgres.connection import Connection, integer
 from folkmind.storage.postgres.rows import WorldRows
-from folkmind.storage.postgres.sessions import connect
+from folkmind.storage.postgres.sessions import set_up
 from folkmind.world import formats
 from folkmind.world.records import Record
 from folkmind_protocol.operations.saves import Slot
@@ -58,7 +58,8 @@ class WorldReader:
 @contextmanager
 def worlds_in(database_url: str) -> Iterator[list[WorldReader]]:
     address = connection_string(database_url, _PATIENCE_SECONDS)
-    with closing(connect(address, "folkmind reader", _PATIENCE_SECONDS)) as connection:
+    with closing(Connection(address, "folkmind reader")) as connection:
+        set_up(connection, _PATIENCE_SECONDS)
         rows = []
         if schema.is_installed(connection):
             rows = connection.run("SELECT name, id FROM folkmind.worlds")

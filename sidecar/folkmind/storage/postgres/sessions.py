@@ -28,16 +28,6 @@ SELECT set_config(name, 'lz4', false) FROM pg_settings
 WHERE name = 'default_toast_compression' AND 'lz4' = ANY (enumvals)"""
 
 
-def connect(connection_string: str, name: str, lease_seconds: float) -> Connection:
-    connection = Connection(connection_string, name)
-    try:
-        set_up(connection, lease_seconds)
-    except BaseException:
-        connection.close()
-        raise
-    return connection
-
-
 def set_up(connection: Connection, lease_seconds: float, idle_seconds: float = 0) -> None:
     """With `idle_seconds`, PostgreSQL ends the session once it has been silent for that long."""
     seconds = math.ceil(lease_seconds)

@@ -1,6 +1,7 @@
-"""Godot from Debian's archive, unpacked into a private folder. It needs no root."""
+"""Godot and other programs from Debian, unpacked into a private folder. It needs no root."""
 
 import getpass
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -22,10 +23,7 @@ class DebianPackage:
         return KEYRING.is_file() and all(map(shutil.which, ("apt-get", "dpkg-deb")))
 
     def unpack(self, staging: Path, home: Path) -> None:
-        apt_folder = staging / "apt"
-        for package in _download_packages(apt_folder, self.package, "patchelf"):
-            _run("dpkg-deb", "--extract", package, staging)
-        shutil.rmtree(apt_folder)
+        unpack_packages(staging, self.package, "patchelf", suite=SUITE)
         self._bind_to_own_libraries(staging, home)
 
     def _bind_to_own_libraries(self, staging: Path, home: Path) -> None:
@@ -37,13 +35,11 @@ class DebianPackage:
         patchelf = (loader, "--library-path", loader.parent, staging / "usr/bin/patchelf")
         libraries = home / loader.parent.relative_to(staging)
         godot = staging / self.executable
-        _run(*patchelf, "--set-interpreter", libraries / loader.name, godot)
+        run(*patchelf, "--set-interpreter", libraries / loader.name, godot)
         # Indirect dependencies follow an RPATH, but no RUNPATH, and only if they have none.
-        _run(
-            *patchelf, "--force-rpath", "--set-rpath", f"{libraries}:{libraries}/pulseaudio", godot
-        )
+        run(*patchelf, "--force-rpath", "--set-rpath", f"{libraries}:{libraries}/pulseaudio", godot)
         for library in loader.parent.glob("libpulse*.so.0"):
-            _run(*patchelf, "--remove-rpath", library)
+            run(*patchelf, "--remove-rpath", library)
 
 
 def debian_mirror(index_urls: str) -> str:
@@ -55,45 +51,43 @@ def debian_mirror(index_urls: str) -> str:
     raise SetupError("apt is not set up with a Debian mirror")
 
 
-def _download_packages(folder: Path, *packages: str) -> list[Path]:
-    index_urls = _run(
-        "apt-get", "indextargets", "--no-release-info", "--format", "$(REPO_URI) $(COMPONENT)"
-    )
-    source = f"deb [signed-by={KEYRING}] {debian_mirror(index_urls)} {SUITE} main\n"
-    for name in ("lists/partial", "archives/partial", "empty"):
+def unpack_packages(home: Path, *packages: str, suite: str = "") -> None:
+    """From `suite` with every dependency, or else from the system's release with what it lacks."""
+    folder = home / "apt"
+    for name in ("lists/partial", "archives/partial"):
         (folder / name).mkdir(parents=True)
-    (folder / "sources.list").write_text(source, encoding="utf-8")
-    # With nothing recorded as installed, apt fetches every dependency, down to the C library.
-    (folder / "status").touch()
     # The system's hooks would act on the system's own lists and cache.
-    hooks = ("Pre-Invoke", "Post-Invoke", "Post-Invoke-Success")
-    (folder / "apt.conf").write_text(
-        "".join(f"#clear APT::Update::{hook};\n" for hook in hooks), encoding="utf-8"
-    )
+    (folder / "apt.conf").write_text("#clear APT::Update;\n", encoding="utf-8")
     options = {
         "Dir::Cache": folder,
-        "Dir::State": folder,
-        "Dir::State::status": folder / "status",
-        "Dir::Etc::SourceList": folder / "sources.list",
-        "Dir::Etc::SourceParts": folder / "empty",
-        "Dir::Etc::Preferences": folder / "empty" / "preferences",
-        "Dir::Etc::PreferencesParts": folder / "empty",
-        "APT::Default-Release": "",
+        "Dir::State::Lists": folder / "lists",
         "APT::Sandbox::User": getpass.getuser(),
         "Acquire::Retries": 3,
         "Debug::NoLocking": "true",
     }
+    if suite:
+        urls = run(
+            "apt-get", "indextargets", "--no-release-info", "--format", "$(REPO_URI) $(COMPONENT)"
+        )
+        source = f"deb [signed-by={KEYRING}] {debian_mirror(urls)} {suite} main\n"
+        (folder / "sources.list").write_text(source, encoding="utf-8")
+        options |= {"Dir::Etc::SourceList": folder / "sources.list", "APT::Default-Release": ""}
+        # With nothing recorded as installed, apt fetches every dependency, down to the C library.
+        ignored = ("State::status", "Etc::SourceParts", "Etc::Preferences", "Etc::PreferencesParts")
+        options |= {f"Dir::{name}": os.devnull for name in ignored}
     apt = ["apt-get", "-qq", "--config-file", str(folder / "apt.conf")]
     apt += [f"--option={name}={value}" for name, value in options.items()]
-    _run(*apt, "update", "--error-on=any")
-    _run(*apt, "install", "--yes", "--download-only", "--no-install-recommends", *packages)
-    return sorted(folder.glob("archives/*.deb"))
+    run(*apt, "update", *(["--error-on=any"] if suite else []))
+    run(*apt, "install", "--yes", "--download-only", "--no-install-recommends", *packages)
+    for package in sorted(folder.glob("archives/*.deb")):
+        run("dpkg-deb", "--extract", package, home)
+    shutil.rmtree(folder)
 
 
-def _run(*command: str | Path) -> str:
+def run(*command: str | Path) -> str:
     result = subprocess.run(
         command, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", errors="replace"
     )
     if result.returncode != 0:
-        raise SetupError(f"{Path(command[0]).name} failed: {result.stderr.strip()}")
+        raise SetupError(f"it failed in {Path(command[0]).name}: {result.stderr.strip()}")
     return result.stdout

@@ -1,6 +1,5 @@
 """Finds PostgreSQL's server programs for the tests, and fetches them if the machine has none."""
 
-import getpass
 import os
 import re
 import shutil
@@ -10,6 +9,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from devtools.debian_package import run, unpack_packages
 from devtools.godot import cache_folder
 from devtools.messages import SetupError, announce
 
@@ -38,7 +38,7 @@ def installed_postgres() -> Path | None:
 
 def fetched_postgres(cache: Path) -> Path:
     sources: list[tuple[str, str, Callable[[Path], None]]] = [
-        ("debian", "apt-get", _unpack_debian_packages),
+        ("debian", "apt-get", lambda home: unpack_packages(home, "postgresql")),
         ("conda-forge", "micromamba", _create_conda_environment),
     ]
     failures = ""
@@ -111,33 +111,8 @@ def _is_suitable(programs: Path) -> bool:
     return bool(version and int(version[1]) >= OLDEST and shutil.which("initdb", path=programs))
 
 
-def _unpack_debian_packages(home: Path) -> None:
-    """The system's own release, with what it lacks of the dependencies. Nothing is installed."""
-    folder = home / "apt"
-    for name in ("lists/partial", "archives/partial"):
-        (folder / name).mkdir(parents=True)
-    (folder / "apt.conf").write_text(
-        # The hooks would act on the system's own lists and cache.
-        "#clear APT::Update;\n"
-        f'Dir::Cache "{folder}"; Dir::State::Lists "{folder / "lists"}"; Debug::NoLocking "true";\n'
-        f'APT::Sandbox::User "{getpass.getuser()}"; Acquire::Retries "3";\n',
-        encoding="utf-8",
-    )
-    apt = ["apt-get", "-qq", "--config-file", str(folder / "apt.conf")]
-    _run(*apt, "update")
-    _run(*apt, "install", "--yes", "--download-only", "--no-install-recommends", "postgresql")
-    for package in folder.glob("archives/*.deb"):
-        _run("dpkg-deb", "--extract", str(package), str(home))
-    shutil.rmtree(folder)
-
-
 def _create_conda_environment(home: Path) -> None:
     places = [f"--root-prefix={home / 'packages'}", f"--prefix={home / 'conda'}"]
     channel = ["--override-channels", "--channel=conda-forge"]
-    _run("micromamba", "create", "--yes", "--quiet", *places, *channel, f"postgresql>={OLDEST}")
+    run("micromamba", "create", "--yes", "--quiet", *places, *channel, f"postgresql>={OLDEST}")
     shutil.rmtree(home / "packages", ignore_errors=True)
-
-
-def _run(*command: str) -> None:
-    if subprocess.call(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL) != 0:
-        raise SetupError("it failed, for the reason above")

@@ -1,5 +1,6 @@
 """Reads a command's options from a TOML file. A flag or a variable wins over the file."""
 
+import tomllib
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -16,8 +17,6 @@ _LISTS = ("allow_origin",)
 def _apply(context: typer.Context, file: Path | None) -> Path | None:
     if file is None:
         return None
-    import tomllib
-
     try:
         given = tomllib.loads(read_text(file, "--config"))
     except tomllib.TOMLDecodeError as error:

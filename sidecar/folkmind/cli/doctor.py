@@ -8,6 +8,8 @@ from typing import Annotated
 import typer
 
 from folkmind.cli.diagnosis.findings import Finding, Level, problem
+from folkmind.cli.diagnosis.installation import describe_this_one
+from folkmind.cli.godot_project import GodotProject
 from folkmind.cli.terminal import printable
 from folkmind_protocol.errors import FolkmindError
 
@@ -21,8 +23,6 @@ def doctor(
 ) -> None:
     """Say why a Godot project's set-up does not work, and what to do. Exits with 1 if so."""
     if describe_self:
-        from folkmind.cli.diagnosis.installation import describe_this_one
-
         print(json.dumps(describe_this_one()._asdict()))
         return
     findings = []
@@ -43,7 +43,6 @@ def doctor(
 
 def _examine(given: Path) -> Iterator[Finding]:
     from folkmind.cli.diagnosis import addon, data, hosted, sidecar
-    from folkmind.cli.godot_project import GodotProject
 
     try:
         project = GodotProject(given)

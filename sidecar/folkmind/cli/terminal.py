@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from platformdirs import user_data_path
 
 DataOption = Annotated[
     Path | None,
@@ -21,11 +22,7 @@ WorldOption = Annotated[str, typer.Option("--world", metavar="NAME", help="The w
 
 
 def data_folder(given: Path | None) -> Path:
-    if given:
-        return given.absolute()
-    from platformdirs import user_data_path
-
-    return user_data_path("folkmind", appauthor=False)
+    return given.absolute() if given else user_data_path("folkmind", appauthor=False)
 
 
 def printable(text: str) -> str:

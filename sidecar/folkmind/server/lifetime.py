@@ -7,6 +7,8 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
+import psutil
+
 _POLL_SECONDS = 0.2
 
 
@@ -30,9 +32,6 @@ def when_process_ends(pid: int, then: Callable[[], object]) -> None:
     """Needed beside the input, which stays open if a later child of the game inherited it."""
 
     def watch() -> None:
-        time.sleep(_POLL_SECONDS)
-        import psutil  # Here, to keep it out of start-up.
-
         try:
             process = psutil.Process(pid)
             if sys.platform == "win32":

@@ -2,7 +2,7 @@
 
 import ssl
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import asynccontextmanager
 from http import HTTPStatus
 from typing import TYPE_CHECKING
 
@@ -43,33 +43,32 @@ async def listening(
     tls = _tls_context(options)
     # One address, or each of a name's would get a free port of its own.
     host = "127.0.0.1" if options.host == "localhost" else options.host
-    async with AsyncExitStack() as stack:
+    try:
+        server = await serve(
+            connections.handle,
+            host,
+            options.port,
+            ssl=tls,
+            backlog=_BACKLOG,
+            process_request=answer_health,
+            # Any web page may open a socket here. Browsers, unlike games, send an Origin.
+            origins=[None, *map(Origin, options.origins)],
+            compression=None,
+            max_size=limits.MAX_FRAME_BYTES,
+            open_timeout=limits.HANDSHAKE_SECONDS,
+            close_timeout=_CLOSE_SECONDS,
+            ping_interval=None,
+            server_header=None,
+        )
+    except OSError as error:
+        cure = " Try --port 0." if options.port else " Check --host."
+        message = f"Cannot listen on {host}:{options.port}: {error.strerror}.{cure}"
+        raise FolkmindError(ErrorCode.UNAVAILABLE, message) from None
+    async with server:
         try:
-            server = await stack.enter_async_context(
-                serve(
-                    connections.handle,
-                    host,
-                    options.port,
-                    ssl=tls,
-                    backlog=_BACKLOG,
-                    process_request=answer_health,
-                    # Any web page may open a socket here. Browsers, unlike games, send an Origin.
-                    origins=[None, *map(Origin, options.origins)],
-                    compression=None,
-                    max_size=limits.MAX_FRAME_BYTES,
-                    open_timeout=limits.HANDSHAKE_SECONDS,
-                    close_timeout=_CLOSE_SECONDS,
-                    ping_interval=None,
-                    server_header=None,
-                )
-            )
-        except OSError as error:
-            cure = " Try --port 0." if options.port else " Check --host."
-            message = f"Cannot listen on {host}:{options.port}: {error.strerror}.{cure}"
-            raise FolkmindError(ErrorCode.UNAVAILABLE, message) from None
-        stack.push_async_callback(connections.stop)
-        port = next(iter(server.sockets)).getsockname()[1]
-        yield url_of("wss" if tls else "ws", host, port)
+            yield url_of("wss" if tls else "ws", host, next(iter(server.sockets)).getsockname()[1])
+        finally:
+            await connections.stop()
 
 
 def _tls_context(options: Options) -> ssl.SSLContext | None:

@@ -9,6 +9,7 @@ import signal
 import sys
 from contextlib import AsyncExitStack, nullcontext, suppress
 
+from folkmind.llm.model import ServedModel
 from folkmind.runtime.worlds import Worlds
 from folkmind.server import lifetime
 from folkmind.server.listener import listening
@@ -17,8 +18,9 @@ from folkmind.server.options import Options
 from folkmind.storage.lock import leave_address, locked, name_owner
 from folkmind.storage.sqlite import SqliteStorage
 from folkmind.workers.highlighter import HighlighterProcess
+from folkmind.workers.sentence_model import ThreadedSentenceModel
 from folkmind.workers.tokenizer import load_token_counter
-from folkmind.world.services import SentenceModel, Services
+from folkmind.world.services import Services
 from folkmind.world.store import Storage
 from folkmind_protocol import VERSION, limits
 
@@ -46,15 +48,10 @@ async def _serve(options: Options) -> None:
     stopped = _stop_event(options.exit_with)
     count_tokens = load_token_counter(options.tokenizer) if options.tokenizer else None
     highlighter = HighlighterProcess()
-    sentence_model = _sentence_model(options.embedding_model)
-    model = None
-    if options.model:
-        from folkmind.llm.model import ServedModel
-
-        model = ServedModel(options.model)
+    model = ServedModel(options.model) if options.model else None
     services = Services(
         highlighter,
-        sentence_model,
+        ThreadedSentenceModel(options.embedding_model) if options.embedding_model else None,
         count_tokens=count_tokens,
         language_model=model,
         reflects_by_default=not options.secrets,
@@ -100,11 +97,8 @@ def _storage(options: Options) -> Storage:
         return SqliteStorage(options.data)
     from folkmind.storage.postgres import PostgresStorage
 
-    return PostgresStorage(
-        options.database,
-        lease_seconds=options.lease_seconds,
-        connections=options.database_connections,
-    )
+    lease, connections = options.lease_seconds, options.database_connections
+    return PostgresStorage(options.database, lease_seconds=lease, connections=connections)
 
 
 def _allow_open_files() -> None:
@@ -115,14 +109,6 @@ def _allow_open_files() -> None:
         _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
-
-
-def _sentence_model(name: str) -> SentenceModel | None:
-    if not name:
-        return None
-    from folkmind.workers.sentence_model import ThreadedSentenceModel
-
-    return ThreadedSentenceModel(name)
 
 
 def _stop_event(exit_with: int | None) -> asyncio.Event:

@@ -17,9 +17,8 @@ _CONNECT_SECONDS = 5
 
 
 def examine(project: GodotProject, sidecar: Installation) -> Iterator[Finding]:
-    if project.tokenizer:
-        lack = _lack("tokenizer", "tokenizer", ["tokenizers"], sidecar)
-        yield from [lack] if lack else []
+    if project.tokenizer and (lack := _lack("tokenizer", "tokenizer", ["tokenizers"], sidecar)):
+        yield lack
     if project.embedding_model:
         yield _examine_embedding(project.embedding_model, sidecar)
     if name := project.option("FOLKMIND_MODEL", "model/name"):
@@ -27,11 +26,9 @@ def examine(project: GodotProject, sidecar: Installation) -> Iterator[Finding]:
 
 
 def _lack(subject: str, extra: str, needed: list[str], sidecar: Installation) -> Finding | None:
-    missing = [name for name in needed if name not in sidecar.packages]
-    if not missing:
-        return None
+    missing = ", ".join(name for name in needed if name not in sidecar.packages)
     cure = how_to_get(extra, sidecar.is_bundle)
-    return problem(subject, f"The sidecar lacks {', '.join(missing)}.", cure)
+    return problem(subject, f"The sidecar lacks {missing}.", cure) if missing else None
 
 
 def _examine_embedding(model: str, sidecar: Installation) -> Finding:

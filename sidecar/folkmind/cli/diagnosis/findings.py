@@ -1,6 +1,7 @@
 """What an examination reports."""
 
 from enum import StrEnum
+from functools import partial
 from typing import NamedTuple
 
 
@@ -19,13 +20,6 @@ class Finding(NamedTuple):
     cure: str = ""
 
 
-def ok(subject: str, text: str) -> Finding:
-    return Finding(Level.OK, subject, text)
-
-
-def warning(subject: str, text: str, cure: str = "") -> Finding:
-    return Finding(Level.WARNING, subject, text, cure)
-
-
-def problem(subject: str, text: str, cure: str = "") -> Finding:
-    return Finding(Level.PROBLEM, subject, text, cure)
+ok = partial(Finding, Level.OK)
+warning = partial(Finding, Level.WARNING)
+problem = partial(Finding, Level.PROBLEM)

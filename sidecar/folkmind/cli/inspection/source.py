@@ -23,23 +23,22 @@ _START_SECONDS = 120
 @contextmanager
 def opened(source: str, world: str, token: str, *, searching: bool) -> Iterator[tuple[World, str]]:
     """Gives the connection, and says in words what it leads to. `world` may be empty."""
-    project = None
-    if "://" not in source:
-        path = Path(source)
-        if path.name == "project.godot" or (path / "project.godot").is_file():
-            project = GodotProject(path)
-    with ExitStack() as stack:
-        if "://" in source:
-            yield stack.enter_context(connect(source, token, world or "default")), source
-        elif project and project.urls:
-            name, trust = world or project.world, trusting(project.certificate)
-            connection = connect(project.urls, token or project.token, name, ssl=trust)
-            yield stack.enter_context(connection), ", ".join(project.urls)
-        else:
-            data = project.data if project else _find_data(source)
-            folder = _choose_world(data, world, project.world if project else "default")
-            options = _serve_options(project, searching) if project else []
-            yield stack.enter_context(_in_folder(data, folder, token, options))
+    if "://" in source:
+        with connect(source, token, world or "default") as connection:
+            yield connection, source
+        return
+    path = Path(source)
+    is_project = path.name == "project.godot" or (path / "project.godot").is_file()
+    project = GodotProject(path) if is_project else None
+    if project and project.urls:
+        name, trust = world or project.world, trusting(project.certificate)
+        with connect(project.urls, token or project.token, name, ssl=trust) as connection:
+            yield connection, ", ".join(project.urls)
+        return
+    data = project.data if project else _find_data(source)
+    folder = _choose_world(data, world, project.world if project else "default")
+    options = _serve_options(project, searching) if project else []
+    yield from _in_folder(data, folder, token, options)
 
 
 def _find_data(source: str) -> Path:
@@ -72,7 +71,6 @@ def _serve_options(project: GodotProject, searching: bool) -> list[str]:
     return options
 
 
-@contextmanager
 def _in_folder(
     data: Path, folder: WorldFolder, token: str, options: list[str]
 ) -> Iterator[tuple[World, str]]:

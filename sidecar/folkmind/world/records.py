@@ -11,6 +11,7 @@ from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from folkmind.memory.sameness import is_same
 from folkmind.memory.table import MemoryTable
+from folkmind_protocol.values import Message
 
 ValueT = TypeVar("ValueT")
 
@@ -85,6 +86,11 @@ class Records:
             values[key] = value
         partition = self._partitions[kind.name] = kind.partition + self._agent
         self.changes[partition, kind.name, key] = value
+
+    def configure(self, kind: Kind[dict[str, Any]], settings: Message) -> None:
+        """Stores the settings that were given, and keeps the others."""
+        given = settings.model_dump(exclude_unset=True)
+        self.put(kind, "", (self.get(kind) or {}) | given or None)
 
     def in_partition(self, partition: str) -> Iterator[Record]:
         for name, values in self._values.items():

@@ -7,29 +7,17 @@ from folkmind.features.blocks.records import Definition, Played, Wording
 from folkmind.world.feature import handler
 from folkmind.world.state import WorldState
 from folkmind_protocol.errors import ErrorCode, FolkmindError
-from folkmind_protocol.operations.blocks import (
-    MAX_BLOCKS,
-    Block,
-    BlockChanged,
-    BlockEdit,
-    ConfigureBlocks,
-    DefineBlock,
-    DeleteBlock,
-    GetBlockHistory,
-    GetBlocks,
-    SetBlock,
-    UndoBlockEdit,
-)
+from folkmind_protocol.operations import blocks as messages
 from folkmind_protocol.validation import quoted, suggestion
 
 
 @handler
-def get_blocks(state: WorldState, request: GetBlocks) -> list[Block]:
+def get_blocks(state: WorldState, request: messages.GetBlocks) -> list[messages.Block]:
     return records.blocks_of(state, request.agent)
 
 
 @handler
-def define_block(state: WorldState, request: DefineBlock) -> None:
+def define_block(state: WorldState, request: messages.DefineBlock) -> None:
     agent, label, options = request.agent, request.label, request.options
     wording = Wording(value=request.value)
     if options.description is not None:
@@ -58,15 +46,17 @@ def define_block(state: WorldState, request: DefineBlock) -> None:
         state.records.put(records.SHARED_WORDING, label, wording)
     _announce_difference(state, agent, label, old)
     if changes_for_others and state.records.get(records.SHARED, label) is None:
-        state.events.extend(BlockChanged(name, label, request.value, "") for name in others)
+        state.events.extend(
+            messages.BlockChanged(name, label, request.value, "") for name in others
+        )
 
 
 @handler
-def set_block(state: WorldState, request: SetBlock) -> None:
+def set_block(state: WorldState, request: messages.SetBlock) -> None:
     block = records.block_of(state, request.agent, request.label)
     if block is None:
         _require_room(state, request.agent)
-        block = Block(
+        block = messages.Block(
             label=request.label,
             value="",
             description="",
@@ -81,7 +71,7 @@ def set_block(state: WorldState, request: SetBlock) -> None:
 
 
 @handler
-def delete_block(state: WorldState, request: DeleteBlock) -> None:
+def delete_block(state: WorldState, request: messages.DeleteBlock) -> None:
     agent, label = request.agent, request.label
     defined = state.records.get(records.DEFINITIONS, agent) or {}
     if label in STANDARD_LABELS and not request.withdraw:
@@ -107,7 +97,9 @@ def delete_block(state: WorldState, request: DeleteBlock) -> None:
 
 
 @handler
-def get_block_history(state: WorldState, request: GetBlockHistory) -> list[BlockEdit]:
+def get_block_history(
+    state: WorldState, request: messages.GetBlockHistory
+) -> list[messages.BlockEdit]:
     value = _require_block(state, request.agent, request.label)["value"]
     played = records.played_of(state, request.agent, request.label)
     authored = records.wording_of(state, request.agent, request.label)["value"]
@@ -115,7 +107,7 @@ def get_block_history(state: WorldState, request: GetBlockHistory) -> list[Block
     for step in reversed(played["history"] if played else []):
         before = authored if step["before"] is None else step["before"]
         edits.append(
-            BlockEdit(
+            messages.BlockEdit(
                 old_value=before,
                 new_value=value,
                 editor=step["editor"],
@@ -127,7 +119,7 @@ def get_block_history(state: WorldState, request: GetBlockHistory) -> list[Block
 
 
 @handler
-def undo_block_edit(state: WorldState, request: UndoBlockEdit) -> bool:
+def undo_block_edit(state: WorldState, request: messages.UndoBlockEdit) -> bool:
     agent, label = request.agent, request.label
     _require_block(state, agent, label)
     played = records.played_of(state, agent, label)
@@ -147,17 +139,17 @@ def undo_block_edit(state: WorldState, request: UndoBlockEdit) -> bool:
 
 
 @handler
-def configure_blocks(state: WorldState, request: ConfigureBlocks) -> None:
-    kept = state.records.get(records.SETTINGS) or {}
-    given = request.settings.model_dump(exclude_unset=True)
-    state.records.put(records.SETTINGS, "", kept | given or None)
+def configure_blocks(state: WorldState, request: messages.ConfigureBlocks) -> None:
+    state.records.configure(records.SETTINGS, request.settings)
 
 
-def _announce_difference(state: WorldState, agent: str, label: str, old: Block | None) -> None:
+def _announce_difference(
+    state: WorldState, agent: str, label: str, old: messages.Block | None
+) -> None:
     """For one character alone, even if the block is shared."""
     new = records.block_of(state, agent, label)
     if new and (old is None or old["value"] != new["value"]):
-        state.events.append(BlockChanged(agent, label, new["value"], ""))
+        state.events.append(messages.BlockChanged(agent, label, new["value"], ""))
     elif old and not new:
         records.announce(state, agent, label, None)
 
@@ -169,7 +161,7 @@ def _drop_shared_if_undefined(state: WorldState, label: str) -> None:
         state.records.put(records.SHARED, label, None)
 
 
-def _require_block(state: WorldState, agent: str, label: str) -> Block:
+def _require_block(state: WorldState, agent: str, label: str) -> messages.Block:
     block = records.block_of(state, agent, label)
     if block is None:
         labels = [each["label"] for each in records.blocks_of(state, agent)]
@@ -182,11 +174,11 @@ def _require_block(state: WorldState, agent: str, label: str) -> Block:
 
 
 def _require_room(state: WorldState, agent: str) -> None:
-    if len(records.blocks_of(state, agent)) >= MAX_BLOCKS:
+    if len(records.blocks_of(state, agent)) >= messages.MAX_BLOCKS:
         raise FolkmindError(
             ErrorCode.INVALID_ARGUMENT,
-            f"{quoted(agent)} already has {MAX_BLOCKS} blocks, which is the limit. Delete one, or"
-            " keep the text as a memory.",
+            f"{quoted(agent)} already has {messages.MAX_BLOCKS} blocks, which is the limit."
+            " Delete one, or keep the text as a memory.",
         )
 
 

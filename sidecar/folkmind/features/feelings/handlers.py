@@ -19,20 +19,12 @@ from folkmind.world.character import Character
 from folkmind.world.feature import handler
 from folkmind.world.state import WorldState
 from folkmind_protocol.errors import ErrorCode, FolkmindError
-from folkmind_protocol.operations.feelings import (
-    AdjustFeeling,
-    DefineFeelingAxes,
-    FeelingChange,
-    Feelings,
-    GetFeelingHistory,
-    GetFeelings,
-    ListFeelings,
-)
+from folkmind_protocol.operations import feelings as messages
 from folkmind_protocol.validation import quoted
 
 
 @handler
-def adjust_feeling(state: WorldState, request: AdjustFeeling) -> None:
+def adjust_feeling(state: WorldState, request: messages.AdjustFeeling) -> None:
     if request.agent == request.other:
         raise FolkmindError(
             ErrorCode.INVALID_ARGUMENT,
@@ -48,23 +40,27 @@ def adjust_feeling(state: WorldState, request: AdjustFeeling) -> None:
 
 
 @handler
-def get_feelings(state: WorldState, request: GetFeelings) -> Feelings:
+def get_feelings(state: WorldState, request: messages.GetFeelings) -> messages.Feelings:
     character, axes = state.reading(request.agent), axes_of(state)
     felt = attitude_of(character, request.other)["axes"]
     numbers = [number for name in axes if name in felt for number in felt[name]["weightiest"]]
     reasons = list(_described(state, character, request.other, sorted(numbers, reverse=True)))
     reasons.sort(key=lambda reason: -abs(reason["remaining"]))
-    return Feelings(axes=feelings_toward(state, request.agent, request.other), reasons=reasons)
+    return messages.Feelings(
+        axes=feelings_toward(state, request.agent, request.other), reasons=reasons
+    )
 
 
 @handler
-def list_feelings(state: WorldState, request: ListFeelings) -> dict[str, dict[str, float]]:
+def list_feelings(state: WorldState, request: messages.ListFeelings) -> dict[str, dict[str, float]]:
     others = sorted(other for other, _ in state.reading(request.agent).records.items(ATTITUDE))
     return {other: feelings_toward(state, request.agent, other) for other in others}
 
 
 @handler
-def get_feeling_history(state: WorldState, request: GetFeelingHistory) -> list[FeelingChange]:
+def get_feeling_history(
+    state: WorldState, request: messages.GetFeelingHistory
+) -> list[messages.FeelingChange]:
     character = state.reading(request.agent)
     numbers = range(attitude_of(character, request.other)["changes"])[::-1]
     return list(islice(_described(state, character, request.other, numbers), request.count))
@@ -72,11 +68,11 @@ def get_feeling_history(state: WorldState, request: GetFeelingHistory) -> list[F
 
 def _described(
     state: WorldState, character: Character, other: str, numbers: Iterable[int]
-) -> Iterator[FeelingChange]:
+) -> Iterator[messages.FeelingChange]:
     axes, now = axes_of(state), state.now
 
-    def described(change: Change) -> FeelingChange:
-        return FeelingChange(
+    def described(change: Change) -> messages.FeelingChange:
+        return messages.FeelingChange(
             axis=change["axis"],
             change=change["amount"],
             remaining=feelings.remaining(change, axes.get(change["axis"], Axis()), now),
@@ -89,6 +85,6 @@ def _described(
 
 
 @handler
-def define_feeling_axes(state: WorldState, request: DefineFeelingAxes) -> None:
+def define_feeling_axes(state: WorldState, request: messages.DefineFeelingAxes) -> None:
     axes = {name: axis.model_dump(exclude_defaults=True) for name, axis in request.axes.items()}
     state.records.put(AXES, "", axes)

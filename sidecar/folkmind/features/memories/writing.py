@@ -6,25 +6,16 @@ from folkmind.world.feature import handler
 from folkmind.world.state import WorldState
 from folkmind_protocol.errors import ErrorCode, FolkmindError
 from folkmind_protocol.memories import Memory, NewMemory
-from folkmind_protocol.operations.memories import (
-    AddMemories,
-    AddMemory,
-    AgentForgotten,
-    ConsolidateOldMemories,
-    ForgetAgent,
-    ForgetMemory,
-    SummarizeMemoriesByWeek,
-    UpdateMemory,
-)
+from folkmind_protocol.operations import memories as messages
 
 
 @handler
-def add_memory(state: WorldState, request: AddMemory) -> str:
+def add_memory(state: WorldState, request: messages.AddMemory) -> str:
     return _add(state, request.agent, [request.memory])[0]
 
 
 @handler
-def add_memories(state: WorldState, request: AddMemories) -> list[str]:
+def add_memories(state: WorldState, request: messages.AddMemories) -> list[str]:
     return _add(state, request.agent, request.memories)
 
 
@@ -42,7 +33,7 @@ def _add(state: WorldState, agent: str, given: list[NewMemory]) -> list[str]:
 
 
 @handler
-def update_memory(state: WorldState, request: UpdateMemory) -> None:
+def update_memory(state: WorldState, request: messages.UpdateMemory) -> None:
     changes = {name: value for name, value in request.changes if value is not None}
     if changes.pop("id", request.id) != request.id:
         raise FolkmindError(ErrorCode.INVALID_ARGUMENT, "update_memory: an id cannot be changed")
@@ -51,24 +42,26 @@ def update_memory(state: WorldState, request: UpdateMemory) -> None:
 
 
 @handler
-def forget_memory(state: WorldState, request: ForgetMemory) -> None:
+def forget_memory(state: WorldState, request: messages.ForgetMemory) -> None:
     state.editing(request.agent).editor.forget(request.id)
 
 
 @handler
-def forget_agent(state: WorldState, request: ForgetAgent) -> None:
+def forget_agent(state: WorldState, request: messages.ForgetAgent) -> None:
     """What was authored for it still counts as applied, so the next start does not revive it."""
     state.require_secrets(request.op)
     if state.remove(request.agent):
-        state.events.append(AgentForgotten(request.agent))
+        state.events.append(messages.AgentForgotten(request.agent))
 
 
 @handler
-def consolidate_old_memories(state: WorldState, request: ConsolidateOldMemories) -> None:
+def consolidate_old_memories(state: WorldState, request: messages.ConsolidateOldMemories) -> None:
     state.editing(request.agent).editor.consolidate_old(state.now, state.settings.memory_limit)
 
 
 @handler
-def summarize_memories_by_week(state: WorldState, request: SummarizeMemoriesByWeek) -> list[Memory]:
+def summarize_memories_by_week(
+    state: WorldState, request: messages.SummarizeMemoriesByWeek
+) -> list[Memory]:
     now = state.now
     return summaries.by_week(from_given(memory, "", now) for memory in request.memories)

@@ -7,28 +7,18 @@ from folkmind.memory import ranking
 from folkmind.social import relationships
 from folkmind.world.feature import handler
 from folkmind.world.state import WorldState
-from folkmind_protocol.operations.relationships import (
-    GetRelationshipHistory,
-    GetRelationshipScore,
-    GetRelationshipStatus,
-    ListRelationships,
-    RecordRelationshipEvent,
-    Relationship,
-    RelationshipHistory,
-    RelationshipUpdated,
-    UpdateRelationship,
-)
+from folkmind_protocol.operations import relationships as messages
 
 _RECENT_INTERACTIONS = 5
 
 
 @handler
-def get_relationship_score(state: WorldState, request: GetRelationshipScore) -> int:
+def get_relationship_score(state: WorldState, request: messages.GetRelationshipScore) -> int:
     return score_of(state, request.agent1, request.agent2)
 
 
 @handler
-def update_relationship(state: WorldState, request: UpdateRelationship) -> None:
+def update_relationship(state: WorldState, request: messages.UpdateRelationship) -> None:
     pair = request.agent1, request.agent2
     relationships.require_two(*pair)
     before = score_of(state, *pair)
@@ -36,11 +26,11 @@ def update_relationship(state: WorldState, request: UpdateRelationship) -> None:
     if abs(after - before) >= relationships.MEMORABLE_CHANGE:
         _remember_change(state, pair, after - before, after)
     state.records.put(RELATIONSHIP, relationship_key(*pair), after)
-    state.events.append(RelationshipUpdated(*pair, after))
+    state.events.append(messages.RelationshipUpdated(*pair, after))
 
 
 @handler
-def record_relationship_event(state: WorldState, request: RecordRelationshipEvent) -> None:
+def record_relationship_event(state: WorldState, request: messages.RecordRelationshipEvent) -> None:
     pair = request.agent1, request.agent2
     relationships.require_two(*pair)
     _remember_change(state, pair, request.change, request.new_score)
@@ -56,20 +46,20 @@ def _remember_change(state: WorldState, pair: tuple[str, str], change: int, scor
 
 
 @handler
-def get_relationship_status(state: WorldState, request: GetRelationshipStatus) -> str:
+def get_relationship_status(state: WorldState, request: messages.GetRelationshipStatus) -> str:
     return relationships.status(request.score)
 
 
 @handler
 def get_relationship_history(
-    state: WorldState, request: GetRelationshipHistory
-) -> RelationshipHistory:
+    state: WorldState, request: messages.GetRelationshipHistory
+) -> messages.RelationshipHistory:
     table = state.reading(request.agent1).table
     # A summary would count its sources a second time.
     rows = table.without_summaries(table.labelled("participant", request.agent2))
     recent = table.at(ranking.newest(table, rows, _RECENT_INTERACTIONS))
     score = score_of(state, request.agent1, request.agent2)
-    return RelationshipHistory(
+    return messages.RelationshipHistory(
         current_score=score,
         status=relationships.status(score),
         interaction_count=len(rows),
@@ -78,6 +68,8 @@ def get_relationship_history(
 
 
 @handler
-def list_relationships(state: WorldState, request: ListRelationships) -> list[Relationship]:
+def list_relationships(
+    state: WorldState, request: messages.ListRelationships
+) -> list[messages.Relationship]:
     pairs = sorted((json.loads(key), score) for key, score in state.records.items(RELATIONSHIP))
-    return [Relationship(agent1=a, agent2=b, score=score) for (a, b), score in pairs]
+    return [messages.Relationship(agent1=a, agent2=b, score=score) for (a, b), score in pairs]

@@ -20,15 +20,7 @@ from folkmind.world.feature import handler
 from folkmind.world.records import AGENT, SETUP, WORLD, Kind
 from folkmind.world.state import WorldState
 from folkmind_protocol.memories import Memory
-from folkmind_protocol.operations.knowledge import (
-    DefineGroup,
-    GroupJoined,
-    GroupLeft,
-    JoinGroup,
-    LeaveGroup,
-    ListGroupMembers,
-    ListGroups,
-)
+from folkmind_protocol.operations import knowledge as messages
 from folkmind_protocol.values import Label, Name
 
 _LEFT = ""
@@ -42,7 +34,7 @@ MEMBERSHIPS: Kind[dict[str, str]] = Kind("memberships", WORLD, dict[Name, Label]
 
 
 @handler
-def define_group(state: WorldState, request: DefineGroup) -> None:
+def define_group(state: WorldState, request: messages.DefineGroup) -> None:
     group = request.group
     known, founders = _lore(state, group), request.members
     lore = by_id(group, request.lore) | out_of_reach(state, known)
@@ -67,12 +59,12 @@ def found_all(state: WorldState, ended: WorldState) -> None:
 
 
 @handler
-def join_group(state: WorldState, request: JoinGroup) -> None:
+def join_group(state: WorldState, request: messages.JoinGroup) -> None:
     _enrol(state, request.group, _lore(state, request.group), [request.agent])
 
 
 @handler
-def leave_group(state: WorldState, request: LeaveGroup) -> None:
+def leave_group(state: WorldState, request: messages.LeaveGroup) -> None:
     agent, group = request.agent, request.group
     memberships = _memberships(state, agent)
     if not memberships.get(group):
@@ -82,7 +74,7 @@ def leave_group(state: WorldState, request: LeaveGroup) -> None:
         _withdraw(state, character, group, list(character.records.get(LORE_APPLIED, group) or ()))
         character.records.put(LORE_APPLIED, group, None)
     state.records.put(MEMBERSHIPS, agent, memberships | {group: _LEFT})
-    state.events.append(GroupLeft(agent, group))
+    state.events.append(messages.GroupLeft(agent, group))
 
 
 def leave_all_groups(state: WorldState, agent: str) -> bool:
@@ -93,12 +85,12 @@ def leave_all_groups(state: WorldState, agent: str) -> bool:
 
 
 @handler
-def list_groups(state: WorldState, request: ListGroups) -> list[str]:
+def list_groups(state: WorldState, request: messages.ListGroups) -> list[str]:
     return _groups(state, request.agent)
 
 
 @handler
-def list_group_members(state: WorldState, request: ListGroupMembers) -> list[str]:
+def list_group_members(state: WorldState, request: messages.ListGroupMembers) -> list[str]:
     return _members(state, request.group)
 
 
@@ -136,7 +128,7 @@ def _enrol(state: WorldState, group: str, lore: Definitions, agents: list[str]) 
             _teach(state, character.whole, group, lore)
         state.records.put(MEMBERSHIPS, character.name, memberships | {group: version})
         if not memberships.get(group):
-            state.events.append(GroupJoined(character.name, group))
+            state.events.append(messages.GroupJoined(character.name, group))
 
 
 def _teach(state: WorldState, character: Character, group: str, lore: Definitions) -> None:

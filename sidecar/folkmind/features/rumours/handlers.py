@@ -11,24 +11,12 @@ from folkmind.world.feature import handler
 from folkmind.world.state import WorldState
 from folkmind_protocol.errors import ErrorCode, FolkmindError
 from folkmind_protocol.memories import Memory, NewMemory
-from folkmind_protocol.operations.knowledge import (
-    ConfigureGossip,
-    EventRecorded,
-    Gossip,
-    IsLie,
-    Knows,
-    RecordEvent,
-    Tell,
-    TellLie,
-    TraceMemory,
-    TraceStep,
-    WhoKnows,
-)
+from folkmind_protocol.operations import knowledge as messages
 from folkmind_protocol.validation import quoted
 
 
 @handler
-def record_event(state: WorldState, request: RecordEvent) -> str:
+def record_event(state: WorldState, request: messages.RecordEvent) -> str:
     if request.memory.source:
         raise _invalid(
             f"memory.source is {quoted(request.memory.source)}, but witnesses know an event"
@@ -44,12 +32,12 @@ def record_event(state: WorldState, request: RecordEvent) -> str:
     for character, account in seen.items():
         telling.held_version(character, account)
     if names := [each.name for each in witnesses if telling.witness(state, each, seen[each])]:
-        state.events.append(EventRecorded(memory, names))
+        state.events.append(messages.EventRecorded(memory, names))
     return memory.id
 
 
 @handler
-def tell(state: WorldState, request: Tell) -> None:
+def tell(state: WorldState, request: messages.Tell) -> None:
     speaker, listener = _pair(state, request)
     memory = speaker.table.get(request.id)
     if memory is None:
@@ -64,7 +52,7 @@ def tell(state: WorldState, request: Tell) -> None:
 
 
 @handler
-def tell_lie(state: WorldState, request: TellLie) -> str:
+def tell_lie(state: WorldState, request: messages.TellLie) -> str:
     deed = _deed(state, request)
     speaker, listener = _pair(state, request)
     memory = _identified(state, request.memory, [speaker, listener])._replace(source="")
@@ -87,7 +75,7 @@ def tell_lie(state: WorldState, request: TellLie) -> str:
 
 
 @handler
-def gossip(state: WorldState, request: Gossip) -> list[str]:
+def gossip(state: WorldState, request: messages.Gossip) -> list[str]:
     speaker, listener = _pair(state, request)
     chosen = telling.choose_gossip(state, speaker, listener, request.count)
     for memory in chosen:
@@ -96,24 +84,24 @@ def gossip(state: WorldState, request: Gossip) -> list[str]:
 
 
 @handler
-def knows(state: WorldState, request: Knows) -> bool:
+def knows(state: WorldState, request: messages.Knows) -> bool:
     return state.holds(request.agent, request.id)
 
 
 @handler
-def who_knows(state: WorldState, request: WhoKnows) -> list[str]:
+def who_knows(state: WorldState, request: messages.WhoKnows) -> list[str]:
     return sorted(name for name in state.tallies() if state.holds(name, request.id))
 
 
 @handler
-def trace_memory(state: WorldState, request: TraceMemory) -> list[TraceStep]:
+def trace_memory(state: WorldState, request: messages.TraceMemory) -> list[messages.TraceStep]:
     link = _link(state, request)
     steps = []
     for position, (name, timestamp, confidence) in enumerate(link["chain"]):
         how = "heard" if position else link["origin"]
         forgotten = how != "lied" and not state.holds(name, request.id)
         steps.append(
-            TraceStep(
+            messages.TraceStep(
                 agent=name, how=how, timestamp=timestamp, confidence=confidence, forgotten=forgotten
             )
         )
@@ -123,18 +111,16 @@ def trace_memory(state: WorldState, request: TraceMemory) -> list[TraceStep]:
 
 
 @handler
-def is_lie(state: WorldState, request: IsLie) -> bool:
+def is_lie(state: WorldState, request: messages.IsLie) -> bool:
     return _link(state, request)["origin"] == "lied"
 
 
 @handler
-def configure_gossip(state: WorldState, request: ConfigureGossip) -> None:
-    old = state.records.get(telling.GOSSIP_SETTINGS) or {}
-    given = request.settings.model_dump(exclude_unset=True)
-    state.records.put(telling.GOSSIP_SETTINGS, "", old | given)
+def configure_gossip(state: WorldState, request: messages.ConfigureGossip) -> None:
+    state.records.configure(telling.GOSSIP_SETTINGS, request.settings)
 
 
-def _link(state: WorldState, request: TraceMemory | IsLie) -> Link:
+def _link(state: WorldState, request: messages.TraceMemory | messages.IsLie) -> Link:
     character = state.reading(request.agent)
     if memory := character.table.get(request.id):
         _refuse_summary(character, request.id)
@@ -148,7 +134,9 @@ def _link(state: WorldState, request: TraceMemory | IsLie) -> Link:
     )
 
 
-def _pair(state: WorldState, request: Tell | TellLie | Gossip) -> list[Character]:
+def _pair(
+    state: WorldState, request: messages.Tell | messages.TellLie | messages.Gossip
+) -> list[Character]:
     if request.speaker == request.listener:
         raise _invalid(
             f"speaker and listener are both {quoted(request.speaker)}. Telling takes two."
@@ -156,7 +144,7 @@ def _pair(state: WorldState, request: Tell | TellLie | Gossip) -> list[Character
     return state.editing_all([request.speaker, request.listener])
 
 
-def _deed(state: WorldState, request: RecordEvent | TellLie) -> Deed | None:
+def _deed(state: WorldState, request: messages.RecordEvent | messages.TellLie) -> Deed | None:
     if not request.actor.strip():
         if request.effects:
             raise _invalid("effects change feelings toward an actor, but no actor is given.")

@@ -7,6 +7,7 @@ from itertools import count
 from typing import Any
 from uuid import uuid4
 
+from folkmind.cli.places import Place
 from folkmind.runtime.calls import Call
 from folkmind.runtime.ledger import Stamp
 from folkmind.runtime.world import World
@@ -28,20 +29,21 @@ def require_world_name(name: str) -> None:
 
 
 @asynccontextmanager
-async def started(storage: Storage, name: str) -> AsyncIterator[None]:
-    await storage.start("")
-    try:
-        yield
-    except FolkmindError as error:
-        if error.code != ErrorCode.REDIRECT:
-            raise
-        raise FolkmindError(
-            ErrorCode.BUSY,
-            f"The world {quoted(name)} is open on the sidecar at {error.url}. Try again once its"
-            " clients have left and the sidecar has closed it, or call import_world there.",
-        ) from None
-    finally:
-        await storage.close()
+async def started(place: Place, name: str) -> AsyncIterator[Storage]:
+    with place.writing() as storage:
+        await storage.start("")
+        try:
+            yield storage
+        except FolkmindError as error:
+            if error.code != ErrorCode.REDIRECT:
+                raise
+            raise FolkmindError(
+                ErrorCode.BUSY,
+                f"The world {quoted(name)} is open on the sidecar at {error.url}. Try again once"
+                " its clients have left and the sidecar has closed it, or call import_world there.",
+            ) from None
+        finally:
+            await storage.close()
 
 
 async def run_operation(storage: Storage, name: str, request: Operation) -> tuple[Any, str]:

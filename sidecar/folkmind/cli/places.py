@@ -3,31 +3,23 @@
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 
 import typer
 
 from folkmind.cli.terminal import data_folder, printable
+from folkmind.storage.check import Finding, check, check_shared
+from folkmind.storage.lock import locked
+from folkmind.storage.postgres import PostgresStorage
+from folkmind.storage.postgres.reading import WorldReader, worlds_in
+from folkmind.storage.sqlite import SqliteStorage
+from folkmind.storage.world_folder import WorldFolder
+from folkmind.world.store import Storage
 from folkmind_protocol.errors import ErrorCode, FolkmindError
+from folkmind_protocol.validation import quoted, suggestion
 
-if TYPE_CHECKING:
-    from folkmind.storage.check import Finding
-    from folkmind.storage.postgres.reading import WorldReader
-    from folkmind.storage.world_folder import WorldFolder
-    from folkmind.world.store import Storage
-
-DatabaseOption = Annotated[
-    str,
-    typer.Option(
-        "--database",
-        envvar="FOLKMIND_DATABASE",
-        metavar="URL",
-        help="A PostgreSQL database, in place of a data folder.",
-        show_default=False,
-    ),
-]
-StoredWorld: TypeAlias = "WorldFolder | WorldReader"
-WorldT = TypeVar("WorldT", "WorldFolder", "WorldReader")
+StoredWorld: TypeAlias = WorldFolder | WorldReader
+WorldT = TypeVar("WorldT", WorldFolder, WorldReader)
 
 # An import keeps its event loop busy for far longer than a sidecar ever does.
 _LEASE_SECONDS = 120
@@ -42,25 +34,16 @@ class DataFolder:
 
     @contextmanager
     def reading(self, name: str) -> Iterator[StoredWorld]:
-        from folkmind.storage.lock import locked
-        from folkmind.storage.sqlite import SqliteStorage
-
         folder = _named(name, SqliteStorage(self._path).folders(), str(self), "--data")
         with locked(self._path, "folkmind export"), closing(folder):
             yield folder
 
     @contextmanager
-    def writing(self) -> Iterator["Storage"]:
-        from folkmind.storage.lock import locked
-        from folkmind.storage.sqlite import SqliteStorage
-
+    def writing(self) -> Iterator[Storage]:
         with locked(self._path, "folkmind import"):
             yield SqliteStorage(self._path)
 
-    def findings(self) -> Iterator["Finding"]:
-        from folkmind.storage.check import check
-        from folkmind.storage.lock import locked
-
+    def findings(self) -> Iterator[Finding]:
         if not (self._path / "worlds").is_dir():
             raise FolkmindError(ErrorCode.NOT_FOUND, f"{self} holds no worlds. Check --data.")
         with locked(self._path, "folkmind check"):
@@ -76,8 +59,6 @@ class SharedDatabase:
 
     @contextmanager
     def reading(self, name: str) -> Iterator[StoredWorld]:
-        from folkmind.storage.postgres.reading import worlds_in
-
         with worlds_in(self._url) as worlds:
             world = _named(name, worlds, "The database", "--database")
             if owner := world.owner_url():
@@ -85,15 +66,10 @@ class SharedDatabase:
             yield world
 
     @contextmanager
-    def writing(self) -> Iterator["Storage"]:
-        from folkmind.storage.postgres import PostgresStorage
-
+    def writing(self) -> Iterator[Storage]:
         yield PostgresStorage(self._url, lease_seconds=_LEASE_SECONDS)
 
-    def findings(self) -> Iterator["Finding"]:
-        from folkmind.storage.check import check_shared
-        from folkmind.storage.postgres.reading import worlds_in
-
+    def findings(self) -> Iterator[Finding]:
         with worlds_in(self._url) as worlds:
             if not worlds:
                 message = "The database holds no worlds. Check --database."
@@ -117,8 +93,6 @@ def chosen_place(context: typer.Context, data: Path | None, database: str) -> Pl
 
 
 def _named(name: str, worlds: list[WorldT], place: str, option: str) -> WorldT:
-    from folkmind_protocol.validation import quoted, suggestion
-
     known = {world.name: world for world in worlds}
     if name in known:
         return known[name]

@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -14,7 +15,7 @@ _IN_PARALLEL = (f"--numprocesses={min((os.cpu_count() or 1) + 1, 4)}", "--dist=l
 
 def listed(checkout: Path, pytest_arguments: list[str]) -> dict[str, list[str]]:
     """Returns each check's name and command, in the order they run."""
-    return {
+    checks = {
         "ruff check": ["ruff", "check", "."],
         "ruff format": ["ruff", "format", "--check", "."],
         "mypy": ["mypy"],
@@ -23,6 +24,10 @@ def listed(checkout: Path, pytest_arguments: list[str]) -> dict[str, list[str]]:
         "generated files": ["python", "-m", "folkmind_protocol.generate", "--check"],
         "pytest": ["python", "-m", "pytest", *_IN_PARALLEL, *pytest_arguments],
     }
+    # Arguments choose among the tests, and Windows has just run them all itself.
+    if not pytest_arguments and sys.platform != "win32":
+        checks["pytest under Wine"] = ["python", "-m", "devtools.wine"]
+    return checks
 
 
 def run_all(checks: Mapping[str, list[str]], folder: Path, variables: Mapping[str, str]) -> int:

@@ -29,10 +29,8 @@ class DebianPackage:
     def _bind_to_own_libraries(self, staging: Path, home: Path) -> None:
         # Written into the executable rather than set in LD_LIBRARY_PATH, which the sidecar
         # would inherit.
-        loader = next(staging.glob("usr/lib/*-linux-gnu*/ld-linux*.so.?"), None)
-        if loader is None:
-            raise SetupError("its packages hold no dynamic loader")
-        patchelf = (loader, "--library-path", loader.parent, staging / "usr/bin/patchelf")
+        patchelf = patchelf_in(staging)
+        loader = Path(patchelf[0])
         libraries = home / loader.parent.relative_to(staging)
         godot = staging / self.executable
         run(*patchelf, "--set-interpreter", libraries / loader.name, godot)
@@ -40,6 +38,14 @@ class DebianPackage:
         run(*patchelf, "--force-rpath", "--set-rpath", f"{libraries}:{libraries}/pulseaudio", godot)
         for library in loader.parent.glob("libpulse*.so.0"):
             run(*patchelf, "--remove-rpath", library)
+
+
+def patchelf_in(folder: Path) -> tuple[str | Path, ...]:
+    """The command for an unpacked patchelf, which needs the C library that came with it."""
+    loader = next(folder.glob("usr/lib/*-linux-gnu*/ld-linux*.so.?"), None)
+    if loader is None:
+        raise SetupError("its packages hold no dynamic loader")
+    return loader, "--library-path", loader.parent, folder / "usr/bin/patchelf"
 
 
 def debian_mirror(index_urls: str) -> str:
@@ -51,7 +57,7 @@ def debian_mirror(index_urls: str) -> str:
     raise SetupError("apt is not set up with a Debian mirror")
 
 
-def unpack_packages(home: Path, *packages: str, suite: str = "") -> None:
+def unpack_packages(home: Path, *packages: str, suite: str = "", dependencies: bool = True) -> None:
     """From `suite` with every dependency, or else from the system's release with what it lacks."""
     folder = home / "apt"
     for name in ("lists/partial", "archives/partial"):
@@ -78,15 +84,21 @@ def unpack_packages(home: Path, *packages: str, suite: str = "") -> None:
     apt = ["apt-get", "-qq", "--config-file", str(folder / "apt.conf")]
     apt += [f"--option={name}={value}" for name, value in options.items()]
     run(*apt, "update", *(["--error-on=any"] if suite else []))
-    run(*apt, "install", "--yes", "--download-only", "--no-install-recommends", *packages)
+    install = ["install", "--yes", "--download-only", "--no-install-recommends"]
+    run(*apt, *(install if dependencies else ["download"]), *packages, folder=folder / "archives")
     for package in sorted(folder.glob("archives/*.deb")):
         run("dpkg-deb", "--extract", package, home)
     shutil.rmtree(folder)
 
 
-def run(*command: str | Path) -> str:
+def run(*command: str | Path, folder: Path | None = None) -> str:
     result = subprocess.run(
-        command, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", errors="replace"
+        command,
+        cwd=folder,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
     )
     if result.returncode != 0:
         raise SetupError(f"it failed in {Path(command[0]).name}: {result.stderr.strip()}")

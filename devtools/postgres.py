@@ -88,7 +88,8 @@ def _cache() -> Path:
 def _candidates() -> Iterator[Path]:
     if found := shutil.which("postgres"):
         yield Path(found).resolve().parent
-    yield from sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
+    if sys.platform != "win32":  # Under Wine, these would be Linux's programs.
+        yield from sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
     for marker in _cache().glob(f"*/{_FINISHED}"):
         yield from _program_folders(marker.parent)
 

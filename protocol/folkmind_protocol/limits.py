@@ -15,6 +15,7 @@ MAX_NESTING = 32
 MAX_NAME_LENGTH = 256
 MAX_TEXT_LENGTH = 32_768
 MAX_LABELS = 256
+MAX_FACTS = 32
 MAX_METADATA_BYTES = 65_536
 MAX_COUNT = 10_000
 MAX_SECONDS = 10**13
@@ -33,6 +34,7 @@ DESCRIPTIONS = {
     "MAX_NAME_LENGTH": "Characters in a name, id, tag, category or location.",
     "MAX_TEXT_LENGTH": "Characters in a content, summary or query.",
     "MAX_LABELS": "Participants, or tags, of one memory.",
+    "MAX_FACTS": "The number of facts in one memory.",
     "MAX_METADATA_BYTES": "One memory's `metadata`, as JSON.",
     "MAX_COUNT": "Memories, or names, in one batch.",
     "MAX_SECONDS": "How far a time may be above or below 0.",

@@ -2,9 +2,11 @@
 
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, ValidatorFunctionWrapHandler, field_validator
+from pydantic_core import PydanticKnownError
 
 from folkmind_protocol import limits
+from folkmind_protocol.facts import Facts
 from folkmind_protocol.values import (
     Content,
     Flag,
@@ -43,6 +45,13 @@ class Memory(NamedTuple):
     metadata: dict[str, Any] = {}  # noqa: RUF012 (a memory is never changed in place)
     active: bool = True
     summary_id: str = ""
+    facts: tuple[dict[str, Any], ...] = ()
+    actor: str = ""
+    refuted: bool = False
+
+
+class _Absent(str):
+    """Tells a `content` that was left out from an empty one."""
 
 
 class NewMemory(Message):
@@ -57,7 +66,14 @@ class NewMemory(Message):
     )
     category: Label = Field(default="conversation", description="Any word, such as `event`.")
     participants: Names = Field(default_factory=list, description="Who took part.")
-    content: Content = Field(description="What happened.")
+    facts: Facts = Field(
+        default_factory=list, description="What it claims. Beliefs are made from these."
+    )
+    content: Content = Field(
+        default=_Absent(),
+        validate_default=True,
+        description="What happened. You may leave it out if each fact's attribute has a `text`.",
+    )
     summary: Text = Field(default="", description="A shorter text. Prompts prefer it to `content`.")
     importance: Fraction = Field(default=0.5, description="How important it is, from 0 to 1.")
     location: Label = Field(default="unknown", description="Where it happened.")
@@ -77,6 +93,18 @@ class NewMemory(Message):
         default_factory=dict,
         description="The game's own data. It can be anything that JSON can hold.",
     )
+
+    @field_validator("content", mode="wrap")
+    @classmethod
+    def _content_or_facts(
+        cls, content: object, check: ValidatorFunctionWrapHandler, info: ValidationInfo
+    ) -> object:
+        # Facts that were refused are missing from the data, and have an error of their own.
+        if content == "" and info.data.get("facts", True):
+            return ""
+        if isinstance(content, _Absent):
+            raise PydanticKnownError("missing")
+        return check(content)
 
 
 NewMemories = Annotated[list[NewMemory], Field(max_length=limits.MAX_COUNT)]
@@ -102,6 +130,7 @@ class MemoryChanges(Message):
     source: Label | None = None
     confidence: Fraction | None = None
     metadata: Metadata | None = None
+    facts: Facts | None = None
 
 
 class MemoryFilter(Message):
@@ -127,4 +156,10 @@ class MemoryFilter(Message):
         default=None,
         description="Also look outside the active set. By default, only searches and `summary_id`"
         " do.",
+    )
+    actor: Name | None = Field(default=None, description="Is an event with this actor.")
+    source: Name | None = Field(default=None, description="Was told by this character.")
+    min_confidence: Fraction | None = Field(default=None, description="Is at least this certain.")
+    refuted: Flag | None = Field(
+        default=None, description="Has been refuted. With false: has not been refuted."
     )

@@ -12,14 +12,18 @@ MEMORY_ROW = "memory"
 
 
 def shape_of(annotation: Any) -> Shape:
-    """`"memory"` is a row or null, `[shape]` a list, `{field: shape}` a map, None has no rows."""
+    """`"memory"` is a row or null, `[shape]` a list, `{field: shape}` a map, None has no rows.
+
+    `{}` is a map without rows, or null, for which GDScript gives an empty dictionary.
+    """
     if annotation is Memory:
         return MEMORY_ROW
     if get_origin(annotation) is list:
         item = shape_of(get_args(annotation)[0])
         return [item] if item else None
     if get_origin(annotation) is UnionType:
-        return shape_of(get_args(annotation)[0])
+        first = get_args(annotation)[0]
+        return shape_of(first) or ({} if is_typeddict(first) else None)
     if is_typeddict(annotation):
         fields = {name: shape_of(inner) for name, inner in get_type_hints(annotation).items()}
         return {name: shape for name, shape in fields.items() if shape} or None
@@ -35,4 +39,6 @@ def revive(shape: Shape, value: Any) -> Any:
     if isinstance(shape, dict):
         return {name: revive(shape.get(name), item) for name, item in value.items()}
     memory = Memory(*value[: len(Memory._fields)])
-    return memory._replace(participants=tuple(memory.participants), tags=tuple(memory.tags))
+    return memory._replace(
+        participants=tuple(memory.participants), tags=tuple(memory.tags), facts=tuple(memory.facts)
+    )

@@ -54,7 +54,9 @@ func _to_message(with_automatic_id: bool) -> Dictionary:
 
 func _convert(key: StringName, type: int, value: Variant) -> bool:
 	var given := typeof(value)
-	if type == TYPE_ARRAY and (given == TYPE_ARRAY or given == TYPE_PACKED_STRING_ARRAY):
+	if key == &"facts" and given == TYPE_ARRAY:
+		facts = value.duplicate(true)
+	elif type == TYPE_ARRAY and (given == TYPE_ARRAY or given == TYPE_PACKED_STRING_ARRAY):
 		for item: Variant in value:
 			if typeof(item) != TYPE_STRING and typeof(item) != TYPE_STRING_NAME:
 				return false

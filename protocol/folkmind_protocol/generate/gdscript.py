@@ -38,6 +38,8 @@ _EMPTY = {"String": '""', "int": "0", "float": "0.0", "bool": "false", "Dictiona
 _READ_ONLY_FIELDS = {
     "active": "Whether it is in the active set.",
     "summary_id": "The id of the summary that it is part of, if there is one.",
+    "actor": "Who did it, for an event or a lie that names an actor.",
+    "refuted": "Whether the character has found out that it is false.",
 }
 
 
@@ -68,6 +70,8 @@ def _type(annotation: Any, *, given: bool = False) -> str:
     origin, inner = get_origin(annotation), get_args(annotation)
     if shape_of(annotation) == shape_of(Memory):
         return "_Entry"
+    if shape_of(annotation) == {}:
+        return "Dictionary"
     if annotation is NewMemory or origin in (Union, UnionType):
         return "Variant"
     if origin is Literal:
@@ -153,7 +157,10 @@ def _protocol_script() -> str:
             "## Arguments at these values need not be sent.",
             _table("DEFAULTS", {name: value for name, value in defaults.items() if value}),
             "## Where the memory rows are in a result, and in each field of an event.",
-            _table("RESULT_SHAPES", {name: shape for name, shape in shapes.items() if shape}),
+            _table(
+                "RESULT_SHAPES",
+                {name: shape for name, shape in shapes.items() if shape is not None},
+            ),
             _table("EVENT_SHAPES", events),
             "# gdlint: disable=max-line-length",
             "## Each setting's default, then its hint and hint string if it has them.",

@@ -6,7 +6,7 @@ from typing import Any
 import msgpack
 
 from folkmind_protocol.errors import ErrorCode, FolkmindError
-from folkmind_protocol.memories import Memory
+from folkmind_protocol.memories import Memory, NewMemory
 from folkmind_protocol.wire import too_large
 
 # Room for the envelope around the arguments.
@@ -33,7 +33,7 @@ def packed_arguments(op: str, args: dict[str, Any], limit: int) -> bytes:
 def _plain(value: object) -> object:
     if isinstance(value, Memory):
         # These two are the sidecar's to decide.
-        return {k: v for k, v in value._asdict().items() if k not in ("active", "summary_id")}
+        return {name: getattr(value, name) for name in NewMemory.model_fields}
     if isinstance(value, str):
         return str.__str__(value)
     if type(value) is int:

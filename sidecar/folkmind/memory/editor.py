@@ -39,11 +39,13 @@ class MemoryEditor:
         new: dict[str, Memory] = {}
         for memory in memories:
             known = self.table.get(memory.id) or new.setdefault(memory.id, memory)
-            if known.content != memory.content:
+            has_other_facts = memory.facts and not is_same(known.facts, memory.facts)
+            if known.content != memory.content or has_other_facts:
                 raise FolkmindError(
                     ErrorCode.ID_CONFLICT,
                     f"{quoted(self.agent)} already has a memory with the id {quoted(memory.id)} and"
-                    " other content. Use another id, or call update_memory.",
+                    f" other {'content' if known.content != memory.content else 'facts'}. Use"
+                    " another id, or call update_memory.",
                 )
         self._check_pins(sum(memory.pinned for memory in new.values()), limit)
         for memory in new.values():
@@ -59,7 +61,7 @@ class MemoryEditor:
                 " the filter `summary_id` lists them.",
             )
         new = edited(old, changes)
-        if new == old and is_same(new.metadata, old.metadata):
+        if new == old and is_same((new.metadata, new.facts), (old.metadata, old.facts)):
             return
         self._check_pins(new.pinned - old.pinned, limit)
         if old.summary_id:

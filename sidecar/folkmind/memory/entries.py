@@ -4,6 +4,7 @@ from collections.abc import Callable
 from sys import intern
 from typing import Any
 
+from folkmind_protocol.facts import Fact
 from folkmind_protocol.memories import Memory, NewMemory
 
 _DEFAULTS = Memory._field_defaults
@@ -17,7 +18,7 @@ def from_fields(fields: dict[str, Any]) -> Memory:
         fields["timestamp"],
         intern(get("category", _DEFAULTS["category"])),
         tuple(map(intern, get("participants", ()))),
-        fields["content"],
+        get("content", ""),
         get("summary", ""),
         get("importance", _DEFAULTS["importance"]),
         intern(get("location", _DEFAULTS["location"])),
@@ -29,7 +30,21 @@ def from_fields(fields: dict[str, Any]) -> Memory:
         get("metadata") or _DEFAULTS["metadata"],
         get("active", True),
         intern(get("summary_id", "")),
+        tuple(map(_fact, facts)) if (facts := get("facts")) else (),
+        intern(get("actor", "")),
+        get("refuted", False),
     )
+
+
+def _fact(given: Fact | dict[str, Any]) -> dict[str, Any]:
+    fields = given if isinstance(given, dict) else vars(given)
+    return {
+        "subject": intern(fields["subject"]),
+        "attribute": intern(fields["attribute"]),
+        "value": fields["value"],
+        "negated": fields.get("negated", False),
+        "due": fields.get("due"),
+    }
 
 
 def from_given(given: NewMemory, memory_id: str, now: float) -> Memory:
@@ -39,7 +54,7 @@ def from_given(given: NewMemory, memory_id: str, now: float) -> Memory:
 
 def given_fields(memory: Memory) -> dict[str, Any]:
     """The changes that would turn another version of a memory into this one."""
-    return {name: getattr(memory, name) for name in NewMemory.model_fields}
+    return {name: getattr(memory, name) for name in (*NewMemory.model_fields, "actor")}
 
 
 def edited(memory: Memory, changes: dict[str, Any]) -> Memory:

@@ -1,12 +1,13 @@
 """One character's memories as numbered rows, with columns for filtering and ranking."""
 
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from folkmind_protocol.facts import IDENTITY
 from folkmind_protocol.memories import Memory, MemoryFilter
 
 Rows: TypeAlias = NDArray[np.intp]
@@ -18,6 +19,8 @@ _COLUMNS = ("timestamps", "importances", "held", "active", "pinned")
 _FIRST_CAPACITY = 16
 _SECRET: _Label = ("secret", "")
 _HEARD: _Label = ("heard", "")
+REFUTED: _Label = ("refuted", "")
+WITH_FACTS: _Label = ("facts", "")
 
 
 class MemoryTable:
@@ -114,6 +117,10 @@ class MemoryTable:
     def mentions(self, participant: str) -> bool:
         return ("participant", participant) in self._labelled
 
+    def rows_with(self, field: str, value: str) -> Sequence[int]:
+        """`labelled` without a copy, for the few rows of a rare label."""
+        return self._labelled.get((field, value), ())
+
     def summaries(self) -> Rows:
         rows = self.labelled("category", SUMMARY_CATEGORY)
         return rows[[self.is_summary(memory.id) for memory in self.at(rows)]]
@@ -154,6 +161,8 @@ class MemoryTable:
             ("location", conditions.location),
             ("participant", conditions.participant),
             ("summary_id", conditions.summary_id),
+            ("actor", conditions.actor),
+            ("source", conditions.source),
             *(("tag", tag) for tag in conditions.tags or ()),
         ):
             if value is not None:
@@ -162,6 +171,10 @@ class MemoryTable:
             rows = rows[self._have_label(rows, *_SECRET) == conditions.secret]
         if conditions.heard is not None:
             rows = rows[self._have_label(rows, *_HEARD) == conditions.heard]
+        if conditions.refuted is not None:
+            rows = rows[self._have_label(rows, *REFUTED) == conditions.refuted]
+        if (least := conditions.min_confidence) is not None:
+            rows = rows[[memory.confidence >= least for memory in self.at(rows)]]
         return rows
 
     def _have_label(self, rows: Rows, field: str, value: str) -> Mask:
@@ -178,6 +191,11 @@ class MemoryTable:
             if label not in self._labelled:
                 self._labelled[label] = array("i")
             self._labelled[label].append(row)
+
+
+def topic_label(subject: str, attribute: str) -> _Label:
+    """Of the memories with a fact about this."""
+    return "topic", f"{subject}\0{attribute}"
 
 
 def unless_secret(memory: Memory | None) -> Memory | None:
@@ -197,5 +215,13 @@ def _labels(memory: Memory | None) -> set[_Label]:
     if memory.secret:
         labels.add(_SECRET)
     if memory.source:
-        labels.add(_HEARD)
+        labels.update((_HEARD, ("source", memory.source)))
+    if memory.actor:
+        labels.add(("actor", memory.actor))
+    if memory.refuted:
+        labels.add(REFUTED)
+    for fact in memory.facts:
+        labels.update((WITH_FACTS, topic_label(fact["subject"], fact["attribute"])))
+        if fact["attribute"] == IDENTITY:
+            labels.add(("identity", fact["value"]))
     return labels

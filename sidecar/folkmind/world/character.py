@@ -6,6 +6,7 @@ from typing import Any
 
 from folkmind.memory.editor import Edit, MemoryEditor
 from folkmind.memory.entries import from_fields
+from folkmind.memory.sameness import is_same
 from folkmind.memory.table import unless_secret
 from folkmind.search.index import SearchIndex
 from folkmind.search.meaning import embedded_text
@@ -173,11 +174,7 @@ class Character:
                 summaries.append(new)
             elif old is None:
                 yield MemoryAdded(self.name, new)
-            elif _given_fields(old) != _given_fields(new):
+            elif not is_same(old._replace(active=new.active, summary_id=new.summary_id), new):
                 yield MemoryUpdated(self.name, new)
         if summaries:
             yield MemoriesConsolidated(self.name, summaries)
-
-
-def _given_fields(memory: Memory, end: int = Memory._fields.index("active")) -> tuple[Any, ...]:
-    return memory[:end]

@@ -17,6 +17,8 @@ class StoredMemory(NewMemory):
     timestamp: Timestamp
     active: Flag = True
     summary_id: Label = ""
+    actor: Label = ""
+    refuted: Flag = False
     order: Integer
     draft: Flag = False
 

@@ -10,8 +10,10 @@ static var _entry_script: GDScript = _choose_entry_script()
 
 ## A shape is "memory" for a row, [shape] for a list, {field: shape} for a map, or null for no rows.
 static func revive(shape: Variant, value: Variant) -> Variant:
-	if shape == null or value == null:
+	if shape == null:
 		return value
+	if value == null:
+		return {} if shape is Dictionary else null
 	if shape is String:
 		var entry: _Entry = _entry_script.new(_Entry.FROM_ROW)
 		entry._read_row(value)

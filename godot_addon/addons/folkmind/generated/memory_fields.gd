@@ -21,6 +21,7 @@ const _FIELD_TYPES := {
 	"source": TYPE_STRING,
 	"confidence": TYPE_FLOAT,
 	"metadata": TYPE_DICTIONARY,
+	"facts": TYPE_ARRAY,
 }
 
 ## Unique within a character. If you give none, Folkmind makes one.
@@ -31,7 +32,7 @@ var timestamp: int = UNSET
 var category: String = "conversation"
 ## Who took part.
 var participants: Array[String] = []
-## What happened.
+## What happened. You may leave it out if each fact's attribute has a [code]text[/code].
 var content: String = ""
 ## A shorter text. Prompts prefer it to [code]content[/code].
 var summary: String = ""
@@ -55,6 +56,12 @@ var metadata: Dictionary = {}
 var active: bool = true
 ## Read-only. The id of the summary that it is part of, if there is one.
 var summary_id: String = ""
+## What it claims. Beliefs are made from these.
+var facts: Array = []
+## Read-only. Who did it, for an event or a lie that names an actor.
+var actor: String = ""
+## Read-only. Whether the character has found out that it is false.
+var refuted: bool = false
 
 
 ## Returns the writable fields. The timestamp is left out if it is [constant UNSET].
@@ -74,6 +81,7 @@ func to_dict() -> Dictionary:
 		"source": source,
 		"confidence": confidence,
 		"metadata": metadata,
+		"facts": facts,
 	}
 	if timestamp == UNSET:
 		fields.erase("timestamp")
@@ -97,6 +105,9 @@ func _read_row(row: Array) -> void:
 	metadata = row[13]
 	active = row[14]
 	summary_id = row[15]
+	facts = row[16]
+	actor = row[17]
+	refuted = row[18]
 
 
 func _get_changed_fields() -> Dictionary:
@@ -129,4 +140,6 @@ func _get_changed_fields() -> Dictionary:
 		fields["confidence"] = confidence
 	if metadata:
 		fields["metadata"] = metadata
+	if facts:
+		fields["facts"] = facts
 	return fields

@@ -126,10 +126,10 @@ def _untouched(editor: MemoryEditor, memory_id: str, applied: Applied) -> bool:
 
 
 def _memory_digest(memory: Memory) -> str:
-    # Consolidation and a shift of time are not the player's doing. Defaults are left out so that
+    # Consolidation, refuting and a shift of time change no wording. Defaults are left out so that
     # a field added in a later version changes no digest.
     defaults = Memory._field_defaults
-    plain = memory._replace(timestamp=0, active=True, summary_id="")._asdict()
+    plain = memory._replace(timestamp=0, active=True, summary_id="", refuted=False)._asdict()
     return digest({name: value for name, value in plain.items() if value != defaults.get(name)})
 
 

@@ -26,7 +26,7 @@ def record_event(state: WorldState, request: messages.RecordEvent) -> str:
     named = list(dict.fromkeys(request.witnesses))
     copies.require_bounded(request.op, (len(named), [(request.memory, deed)]))
     witnesses = state.editing_all(named)
-    memory = _identified(state, request.memory, witnesses)
+    memory = _identified(state, request.memory, witnesses, deed)
     witnesses = [each for each in witnesses if not telling.keeps_hidden(each, memory)]
     seen = {each: knowledge.originating(each.name, memory, "witnessed", deed) for each in witnesses}
     for character, account in seen.items():
@@ -55,7 +55,7 @@ def tell(state: WorldState, request: messages.Tell) -> None:
 def tell_lie(state: WorldState, request: messages.TellLie) -> str:
     deed = _deed(state, request)
     speaker, listener = _pair(state, request)
-    memory = _identified(state, request.memory, [speaker, listener])._replace(source="")
+    memory = _identified(state, request.memory, [speaker, listener], deed)._replace(source="")
     lie = knowledge.originating(speaker.name, memory, "lied", deed)
     earlier = speaker.records.get(LINK, memory.id)
     if earlier and knowledge.is_own(earlier, "lied"):
@@ -154,11 +154,14 @@ def _deed(state: WorldState, request: messages.RecordEvent | messages.TellLie) -
     return Deed(actor=request.actor, effects=request.effects)
 
 
-def _identified(state: WorldState, given: NewMemory, characters: list[Character]) -> Memory:
+def _identified(
+    state: WorldState, given: NewMemory, characters: list[Character], deed: Deed | None
+) -> Memory:
     def is_taken(memory_id: str) -> bool:
         return any(each.uses_id(memory_id) for each in characters)
 
-    return from_given(given, given.id or state.mint_id(is_taken), state.now)
+    memory = from_given(given, given.id or state.mint_id(is_taken), state.now)
+    return memory._replace(actor=deed["actor"]) if deed else memory
 
 
 def _refuse_summary(character: Character, memory_id: str) -> None:

@@ -3,6 +3,7 @@
 A fact is one line. An addition only adds lines, and anything else takes a line away.
 """
 
+import ast
 import json
 import sys
 import tempfile
@@ -33,8 +34,19 @@ def recorded_facts(version):
 
 
 def lost(released, present):
-    kept = set(present)
-    return [fact for fact in released if fact not in kept]
+    """The released facts that no longer hold. To require fewer fields breaks nobody."""
+    required = dict(filter(None, map(_requirement, present)))
+
+    def is_relaxed(fact):
+        place, fields = _requirement(fact) or ("", set())
+        return place in required and required[place] <= fields
+
+    return [fact for fact in sorted(set(released) - set(present)) if not is_relaxed(fact)]
+
+
+def _requirement(fact):
+    place, found, fields = fact.partition(" requires [")
+    return (place, set(ast.literal_eval(f"[{fields}"))) if found else None
 
 
 def explain(lost_facts, new_facts):

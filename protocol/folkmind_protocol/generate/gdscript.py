@@ -221,10 +221,11 @@ def _fields_script() -> str:
         "\n".join(variables),
     ]
     to_dict = [
-        "## Returns the writable fields. The timestamp is left out if it is [constant UNSET].",
+        "## Returns the writable fields. It leaves out an [constant UNSET] timestamp, and empty facts.",
         "func to_dict() -> Dictionary:",
         _fit(1, "var fields := {", (f'"{name}": {name}' for name in writable), "}"),
-        '\tif timestamp == UNSET:\n\t\tfields.erase("timestamp")\n\treturn fields',
+        '\tif timestamp == UNSET:\n\t\tfields.erase("timestamp")',
+        '\tif facts.is_empty():\n\t\tfields.erase("facts")\n\treturn fields',
     ]
     read_row = ["func _read_row(row: Array) -> void:", *row]
     get_changed = ["func _get_changed_fields() -> Dictionary:", "\tvar fields := {}", *changed]

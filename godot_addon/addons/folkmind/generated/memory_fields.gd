@@ -64,7 +64,7 @@ var actor: String = ""
 var refuted: bool = false
 
 
-## Returns the writable fields. The timestamp is left out if it is [constant UNSET].
+## Returns the writable fields. It leaves out an [constant UNSET] timestamp, and empty facts.
 func to_dict() -> Dictionary:
 	var fields := {
 		"id": id,
@@ -85,6 +85,8 @@ func to_dict() -> Dictionary:
 	}
 	if timestamp == UNSET:
 		fields.erase("timestamp")
+	if facts.is_empty():
+		fields.erase("facts")
 	return fields
 
 

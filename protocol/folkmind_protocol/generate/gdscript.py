@@ -5,7 +5,7 @@ import json
 import re
 import textwrap
 from collections.abc import Iterable, Mapping
-from types import UnionType
+from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from pydantic import BaseModel
@@ -72,6 +72,8 @@ def _type(annotation: Any, *, given: bool = False) -> str:
         return "_Entry"
     if shape_of(annotation) == {}:
         return "Dictionary"
+    if origin in (Union, UnionType) and is_typeddict(inner[0]) and inner[1:] == (NoneType,):
+        return "Dictionary"  # An empty one stands for None.
     if annotation is NewMemory or origin in (Union, UnionType):
         return "Variant"
     if origin is Literal:

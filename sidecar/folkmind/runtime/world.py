@@ -129,6 +129,7 @@ class World:
             return
         state, queue = self._live.state, self._live.queue
         state.caller, state.sees_secrets = call.caller, call.caller.sees_secrets
+        state.on_progress = call.caller.push
         try:
             outcome = self._outcome(call, *prepared)
         except Exception as error:
@@ -137,7 +138,7 @@ class World:
                 raise
             outcome = as_folkmind_error(error)
         finally:
-            state.caller, state.sees_secrets = None, True
+            state.caller, state.sees_secrets, state.on_progress = None, True, None
         if call.stamp:
             queue.ledger.accept(call.stamp)
         if state.retrieved:

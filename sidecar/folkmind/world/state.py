@@ -73,6 +73,7 @@ class WorldState:
         self.retrieved: MemoryRetrieved | None = None
         # Whose call is running. None for background work.
         self.caller: Caller | None = None
+        self.on_progress: Callable[[Event], object] | None = None
         # False only while a call runs whose caller may not read secrets. Characters are then handed
         # out as `PublicCharacter`.
         self.sees_secrets = True
@@ -218,6 +219,11 @@ class WorldState:
         """Notes what the running read should report to its caller as `memory_retrieved`."""
         self.retrieved = MemoryRetrieved(agent, memories)
         return memories
+
+    def report_progress(self, event: Event) -> None:
+        """Sends an event to the running call's caller alone, without waiting for the commit."""
+        if self.on_progress:
+            self.on_progress(event)
 
     def silence_memory_events(self) -> None:
         """For a write that touches memories wholesale, and has one event of its own instead."""

@@ -312,6 +312,6 @@ func _take_outcome(request: _Request, fallback: Variant) -> Variant:
 	last_error = request.error.duplicate()
 	if last_error:
 		return fallback
-	if request.result == null and fallback is bool:
-		return true
+	if request.result == null:
+		return true if fallback is bool else fallback
 	return _Rows.revive(_Protocol.RESULT_SHAPES.get(request.operation), request.result)

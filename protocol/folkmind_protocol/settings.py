@@ -45,3 +45,11 @@ class WorldSettings(Message):
         default=0.6,
         description="How much meaning counts in a search, if the sidecar has an embedding model.",
     )
+    day_length: Annotated[Seconds, Field(ge=0)] = Field(
+        default=0.0,
+        description='How many seconds of the clock make a day. If you set it, "today" and'
+        ' "yesterday" change at midnight. With 0, they go by the time that has passed.',
+    )
+    midnight: Seconds = Field(
+        default=0.0, description="With `day_length`, any time on the clock at which a day begins."
+    )

@@ -217,4 +217,6 @@ const WORLD_SETTINGS := {
 	"recency_weight": [0.1, PROPERTY_HINT_RANGE, "0,10,0.001"],
 	"importance_weight": [0.2, PROPERTY_HINT_RANGE, "0,10,0.001"],
 	"semantic_weight": [0.6, PROPERTY_HINT_RANGE, "0,1,0.001"],
+	"day_length": [0.0, PROPERTY_HINT_RANGE, "0,10000000000000,0.001,hide_slider"],
+	"midnight": [0.0, PROPERTY_HINT_RANGE, "-10000000000000,10000000000000,0.001,hide_slider"],
 }

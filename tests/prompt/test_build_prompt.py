@@ -38,7 +38,7 @@ def test_a_prompt_joins_every_part_with_the_stable_first(mara):
     prompt = mara.build_prompt("Mara", {"other_agent": "Wren", "query": "lantern?"}, 600)
     assert prompt["text"] == (
         '<block label="persona">\n- I keep the inn.\n</block>\n\n'
-        "Important memories:\n- I swore to guard the pass\n\n"
+        "Important memories:\n- [3 days ago] I swore to guard the pass\n\n"
         "Your relationships with those present:\n- Wren: acquaintance (54/100)\n"
         "  - Your trust toward Wren: low (-40)\n    - Because: She read my letters\n\n"
         "Previous interactions with Wren:\n- [3 days ago] Wren gave me honey\n\n"
@@ -164,7 +164,7 @@ def test_with_an_embedding_model_the_query_also_recalls_by_meaning(tmp_path):
         pytest.skip(f"the model cannot be downloaded: {error}")
     with folkmind.launch(tmp_path, embedding_model=model) as world:
         world.add_memory("Mara", {"id": "dog", "content": "My puppy died", "timestamp": 0})
-        world.add_memories("Mara", [{"content": f"Paid tax {number}"} for number in range(9)])
+        world.add_memories("Mara", [{"content": f"Tax {number}"} for number in range(9)])
         settle(world)
         context = {"query": "Is your dog dead?"}
         assert ("relevant", "dog") in listed(world.build_prompt("Mara", context), "included")

@@ -31,9 +31,11 @@ class Mind:
     def forget(self, memory_id):
         self._replace(memory_id, None)
 
-    def search(self, query, count=5, meaning=None, **conditions):
+    def search(self, query, count=5, meaning=None, disbelieved=(), **conditions):
         conditions = MemoryFilter(**conditions)
-        return self.index.search(Search(query, count, conditions, self.now, self.settings, meaning))
+        return self.index.search(
+            Search(query, count, conditions, self.now, self.settings, meaning, disbelieved)
+        )
 
     def explain(self, query, count=5, meaning=None):
         return self.index.explain(

@@ -96,3 +96,51 @@ def test_what_is_no_date_finds_nothing(query):
 @pytest.mark.parametrize("now", [-MAX_SECONDS, MAX_SECONDS])
 def test_a_clock_beyond_the_calendar_still_searches(now):
     assert Mind("a dragon", now=now).contents("dragon on 7 May") == ["a dragon"]
+
+
+@pytest.mark.parametrize(
+    ("query", "is_found"),
+    [
+        ("Where was Ida last night?", False),
+        ("Was there a fire today?", False),
+        ("Who was robbed on 1 January 1970?", False),
+        ("昨晚谁偷了剑？", False),
+        ("Where was Bo last night?", True),
+        ("What happened last night?", True),
+        ("Tell me what you saw today", True),
+        ("What happened on 1 January 1970?", True),
+        ("Was ist heute passiert?", True),
+        ("¿Qué pasó anoche?", True),
+        ("昨晚发生了什么？", True),
+        ("今日は何がありましたか", True),
+        ("오늘 무슨 일이 있었어?", True),
+    ],
+)
+@pytest.mark.parametrize("content", ["Bo drank at the inn", "Bo drank at the inn last night"])
+def test_a_time_alone_matches_only_when_nothing_else_is_asked(content, query, is_found):
+    mind = Mind(content)
+    mind.now = 10 * HOUR
+    assert mind.contents(query) == [content] * is_found
+
+
+@pytest.mark.parametrize(("day_length", "midnight"), [(DAY, 0), (DAY, -2 * HOUR), (1200, 50)])
+def test_on_a_calendar_days_change_at_midnight(game, day_length, midnight):
+    def clock(hours):
+        return midnight + hours * day_length // 24
+
+    hours = (-1, 0, 12, 23, 24, 32)
+    game.add_memories("Cy", [{"id": str(h), "content": "x", "timestamp": clock(h)} for h in hours])
+    game.set_time(clock(33))
+    assert game.format_timestamp(clock(23)) == "Today"
+    game.configure_world({"day_length": day_length, "midnight": midnight})
+    labels = [game.format_timestamp(clock(h)) for h in hours]
+    assert labels == ["2 days ago", "Yesterday", "Yesterday", "Yesterday", "Today", "Today"]
+    for phrase, expected in {
+        "today": {24, 32},
+        "yesterday": {0, 12, 23},
+        "last night": {23, 24},
+        "two days ago": {-1},
+        "an hour ago": {32},
+    }.items():
+        found = game.search_memories("Cy", f"what happened {phrase}?")
+        assert {int(memory.id) for memory in found} == expected

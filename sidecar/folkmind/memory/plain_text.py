@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from folkmind.memory.bbcode import without_bbcode
 from folkmind.memory.entries import gist, one_line
 from folkmind_protocol.memories import Memory
 
@@ -20,7 +21,7 @@ _REMEMBERED_LENGTH = 400
 
 
 def plain_text(text: str) -> str:
-    """One line with no tag, chat control word or ruled heading. Ordinary prose is unchanged.
+    """One line with no BBCode, tag, chat control word or ruled heading. Prose is unchanged.
 
     Put the result after a bullet or a label: alone on a line, any words can read as a heading.
     """
@@ -34,7 +35,7 @@ def plain_gist(memory: Memory) -> str:
 def _neutralised(text: str) -> str:
     if not text.isprintable():
         text = _HIDDEN.sub("", text)
-    text = one_line(text)
+    text = one_line(without_bbcode(text))
     if _MAY_BE_MARKUP(text):
         text = _RULE.sub(r"\1", _CONTROL_WORD.sub(r"(\1)", _TAG_OPENING.sub("‹", text)))
     return text

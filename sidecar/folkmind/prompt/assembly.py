@@ -5,6 +5,7 @@ from typing import NamedTuple
 from folkmind.memory.plain_text import plain_gist, plain_text
 from folkmind.prompt.blocks import block_sections
 from folkmind.prompt.budget import Item, Section, fit
+from folkmind.prompt.excerpts import excerpt
 from folkmind.prompt.recollection import Recollection, memory_sections
 from folkmind.prompt.relationships import Company, relationship_section
 from folkmind.prompt.tokens import TokenCounter, estimate_tokens
@@ -26,6 +27,9 @@ class Material(NamedTuple):
     history: list[Section]
     company: list[Company]
     recollections: list[Recollection]
+    query: str = ""
+    language: str = "english"
+    """The language of search."""
 
 
 def assemble(
@@ -37,7 +41,11 @@ def assemble(
         for block in material.blocks
         for line in block["value"].splitlines()
     }
-    sections, memories = memory_sections(material.recollections, said, now, wording)
+
+    def shorten(text: str, room: int, count: TokenCounter) -> str:
+        return excerpt(text, material.query, material.language, room, count)
+
+    sections, memories = memory_sections(material.recollections, said, now, wording, shorten)
     remembered = {plain_gist(m).casefold(): item for item, m in memories.items() if not m.source}
     said |= remembered.keys()
     sections += block_sections(material.blocks, budget, wording)
@@ -52,7 +60,7 @@ def assemble(
         tokens=tokens,
         exact=count is not estimate_tokens,
         included=_listed([entry for entry in entries if entry[1] in kept]),
-        cut=_listed([entry for entry in entries if entry[1] not in kept]),
+        cut=_listed([entry for entry in entries if kept.get(entry[1]) != entry[1].text]),
     )
     return prompt, [memories[item] for _, item in entries if item in kept and item in memories]
 

@@ -1,10 +1,10 @@
 """A character's blocks as sections of a prompt."""
 
-import re
 from collections.abc import Iterator
 
 from folkmind.memory.plain_text import plain_text
 from folkmind.prompt.budget import Item, Section
+from folkmind.prompt.excerpts import sentences
 from folkmind.prompt.tokens import estimate_tokens
 from folkmind.prompt.wording import Wording
 from folkmind_protocol.operations.blocks import Block
@@ -13,8 +13,6 @@ from folkmind_protocol.operations.blocks import Block
 _RESERVED_SHARE = 0.6
 _RESERVED = 1.0
 _BEYOND_RESERVE = 0.7
-# A sentence, or of a very long one as many words as make a piece.
-_PIECES = re.compile(r".{1,200}?(?:[.!?](?= )|[。！？]|$)|.{1,200}(?= )|.{1,200}").findall
 
 
 def block_sections(blocks: list[Block], budget: int, wording: Wording) -> list[Section]:
@@ -50,6 +48,6 @@ def _pieces(value: str, wording: Wording) -> Iterator[str]:
     divisible = wording.templates["block_line"].endswith("{text}")
     for line in value.splitlines():
         if text := plain_text(line).removeprefix("- "):
-            first, *rest = _PIECES(text) if divisible else [text]
+            first, *rest = sentences(text) if divisible else [text]
             yield "\n" + wording.fill("block_line", text=first)
             yield from rest

@@ -1,6 +1,6 @@
 """Fits sections of prompt text into a number of tokens."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -8,11 +8,14 @@ from folkmind.prompt.tokens import TokenCounter
 
 # No tokenizer averages this many characters to a token, so longer text is not worth counting.
 _CHARACTERS_IN_A_TOKEN = 32
+# What is shortened leaves room for the rest, unless the budget is too small to share.
+_SHORTENED_SHARE = 3
+_SHORTENED_TOKENS = 80
 
 
 @dataclass(eq=False, slots=True)
 class Item:
-    """What goes in whole or not at all. `text` begins with its own line break or space.
+    """Goes in whole, unless it can be shortened. `text` begins with its own line break or space.
 
     An item that `needs` another is left out without it, and must not be the more useful.
     """
@@ -21,6 +24,8 @@ class Item:
     text: str
     usefulness: float
     needs: "Item | None" = None
+    shorten: Callable[[int, TokenCounter], str] | None = None
+    """Gives a text of at most that many tokens, or an empty one."""
 
 
 @dataclass(eq=False, slots=True)
@@ -34,14 +39,17 @@ class Section:
 class Fit(NamedTuple):
     text: str
     tokens: int
-    kept: set[Item]
+    kept: dict[Item, str]
+    """With the text that went in."""
 
 
-def render(sections: Iterable[Section], kept: set[Item] | None = None) -> str:
+def render(sections: Iterable[Section], kept: dict[Item, str] | None = None) -> str:
     """A section without items leaves no trace."""
     texts = []
     for section in sections:
-        if body := "".join(item.text for item in section.items if kept is None or item in kept):
+        if body := "".join(
+            [item.text if kept is None else kept.get(item, "") for item in section.items]
+        ):
             texts.append(_framed(section, body))
     return "\n\n".join(texts)
 
@@ -50,25 +58,32 @@ def fit(sections: list[Section], budget: int, count: TokenCounter) -> Fit:
     """Takes items from the most useful down. One that is too large does not shut out the rest."""
     offered = [(item, section) for section in sections for item in section.items]
     offered.sort(key=lambda pair: -pair[0].usefulness)
-    kept: dict[Item, None] = {}
+    kept: dict[Item, str] = {}
     opened: set[Section] = set()
-    room = budget
+    room, allowance = budget, max(budget // _SHORTENED_SHARE, _SHORTENED_TOKENS)
+
+    def cost_of(text: str, section: Section) -> int:
+        if section not in opened:
+            text = ("\n\n" if kept else "") + _framed(section, text)
+        return count(text) if len(text) <= room * _CHARACTERS_IN_A_TOKEN else budget + 1
+
     for item, section in offered:
         if item.needs and item.needs not in kept:
             continue
-        added = item.text
-        if section not in opened:
-            added = ("\n\n" if kept else "") + _framed(section, added)
-        if len(added) <= room * _CHARACTERS_IN_A_TOKEN and (cost := count(added)) <= room:
+        text, cost = item.text, cost_of(item.text, section)
+        if cost > room and item.shorten and cost > min(allowance, budget):
+            text = item.shorten(min(allowance, room - cost_of("", section)), count)
+            cost = cost_of(text, section)
+        if text and cost <= room:
             room -= cost
             opened.add(section)
-            kept[item] = None
+            kept[item] = text
     while True:
         # A real tokenizer may count the whole differently from its parts.
-        text = render(sections, set(kept))
+        text = render(sections, kept)
         tokens = count(text) if text else 0
         if tokens <= budget:
-            return Fit(text, tokens, set(kept))
+            return Fit(text, tokens, kept)
         kept.popitem()
 
 

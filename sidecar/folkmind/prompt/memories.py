@@ -5,8 +5,10 @@ import numpy as np
 from folkmind.memory import ranking
 from folkmind.memory.plain_text import plain_gist, plain_text
 from folkmind.memory.table import SUMMARY_CATEGORY, MemoryTable, Rows
+from folkmind.prompt.repeats import Candidate, Fetch, without_repeats
 from folkmind.prompt.time_labels import time_label
 from folkmind.prompt.wording import Wording
+from folkmind.search.repeats import saying
 from folkmind_protocol.memories import Memory
 
 IMPORTANT = 0.8
@@ -24,11 +26,15 @@ def as_known(memory: Memory, gist: str, wording: Wording) -> str:
     return wording.fill("doubted", text=text) if memory.confidence < _DOUBTED_BELOW else text
 
 
-def memory_line(memory: Memory, text: str, now: float | None, wording: Wording) -> str:
+def memory_line(candidate: Candidate, text: str, now: float | None, wording: Wording) -> str:
     """Without `now` it has no time label."""
+    if candidate.times > 1:
+        text = wording.fill("repeated", text=text, count=candidate.times)
+    if candidate.similar:
+        text = wording.fill("similar", text=text, count=candidate.similar)
     if now is None:
         return wording.fill("memory_line", text=text)
-    label = time_label(memory.timestamp, now, wording)
+    label = time_label(candidate.memory.timestamp, now, wording)
     return wording.fill("dated_memory_line", time=label, text=text)
 
 
@@ -42,6 +48,12 @@ def most_recent(table: MemoryTable, count: int) -> Rows:
     return ranking.newest(table, table.active.nonzero()[0], count)
 
 
+def most_salient(table: MemoryTable, rows: Rows, now: float, half_life_hours: float) -> Fetch:
+    if len(rows) < 2:
+        return lambda _: table.at(rows)
+    return lambda count: table.at(ranking.most_salient(table, rows, count, now, half_life_hours))
+
+
 def format_memories(
     table: MemoryTable,
     other_agent: str | None,
@@ -50,31 +62,36 @@ def format_memories(
     wording: Wording,
 ) -> tuple[str, list[Memory]]:
     """Returns the text, and the memories in it."""
-    unused = table.active.copy()
     sections: list[str] = []
     used: list[Memory] = []
 
-    def add_section(heading: str, rows: Rows, dated_from: float | None = None) -> None:
-        unused[rows] = False
-        if memories := table.at(rows):
-            used.extend(memories)
-            lines = [
-                memory_line(each, as_known(each, plain_gist(each), wording), dated_from, wording)
-                for each in memories
-            ]
+    def add_section(heading: str, fetch: Fetch, *, always_dated: bool = False) -> None:
+        said = set(map(saying, used))
+        found = without_repeats(fetch, _PER_SECTION + len(said))
+        found = [each for each in found if saying(each.memory) not in said][:_PER_SECTION]
+        used.extend(each.memory for each in found)
+        # Where times differ, a model needs them to tell which of two statements still holds.
+        labels = {time_label(each.memory.timestamp, now, wording) for each in found}
+        dated_from = now if always_dated or len(labels) > 1 else None
+        lines = []
+        for each in found:
+            text = as_known(each.memory, plain_gist(each.memory), wording)
+            lines.append(memory_line(each, text, dated_from, wording))
+        if lines:
             sections.append("\n".join([heading, *lines, ""] if heading else [*lines, ""]))
 
-    def most_salient(rows: Rows) -> Rows:
-        if len(rows) < 2:
-            return rows
-        return ranking.most_salient(table, rows, _PER_SECTION, now, half_life_hours)
-
-    recent = most_recent(table, _PER_SECTION)
-    add_section(wording.fill("recent_heading"), recent, now)
+    add_section(
+        wording.fill("recent_heading"),
+        lambda count: table.at(most_recent(table, count)),
+        always_dated=True,
+    )
     if other_agent:
         shared = table.labelled("participant", other_agent)
         heading = wording.fill("shared_heading", name=plain_text(other_agent))
-        add_section(heading, most_salient(shared[unused[shared]]))
-    important = (unused & (table.importances >= IMPORTANT)).nonzero()[0]
-    add_section(wording.fill("important_heading"), most_salient(important))
+        add_section(
+            heading, most_salient(table, shared[table.active[shared]], now, half_life_hours)
+        )
+    important = (table.active & (table.importances >= IMPORTANT)).nonzero()[0]
+    heading = wording.fill("important_heading")
+    add_section(heading, most_salient(table, important, now, half_life_hours))
     return "\n".join(sections), used

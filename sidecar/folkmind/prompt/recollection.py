@@ -1,17 +1,21 @@
 """Chooses the memories that a budgeted prompt may hold."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from folkmind.memory import ranking
 from folkmind.memory.plain_text import plain_gist, plain_text
-from folkmind.memory.table import MemoryTable, Rows
+from folkmind.memory.table import MemoryTable
 from folkmind.prompt.budget import Item, Section
-from folkmind.prompt.memories import IMPORTANT, as_known, memory_line, most_recent
+from folkmind.prompt.memories import IMPORTANT, as_known, memory_line, most_recent, most_salient
 from folkmind.prompt.relationships import Company
+from folkmind.prompt.repeats import Candidate, varied, without_repeats
+from folkmind.prompt.tokens import TokenCounter
 from folkmind.prompt.wording import Wording
 from folkmind_protocol.memories import Memory
+from folkmind_protocol.settings import WorldSettings
 
 # The usefulness of the best memory of each kind. Each further one is worth a little less.
 _RELEVANT = 0.92
@@ -22,13 +26,16 @@ _WITH_BYSTANDER = 0.4
 _FURTHER_MEMORY = 0.88
 _PER_BYSTANDER = 2
 
+Shorten: TypeAlias = Callable[[str, int, TokenCounter], str]
+"""Cuts a text down to a number of tokens."""
+
 
 class Recollection(NamedTuple):
     """Memories of one kind, the best first. `other` is whom they are shared with."""
 
     section: str
     usefulness: float
-    memories: list[Memory]
+    memories: list[Candidate]
     other: str = ""
 
 
@@ -40,29 +47,29 @@ def depth_for(budget: int) -> int:
 def recollect(
     table: MemoryTable,
     company: list[Company],
-    relevant: list[Memory],
+    relevant: list[Candidate],
     depth: int,
     now: float,
-    half_life_hours: float,
+    settings: WorldSettings,
 ) -> list[Recollection]:
     """In the order in which sections claim a memory that is of several kinds."""
-
-    def most_salient(rows: Rows, count: int) -> list[Memory]:
-        return table.at(ranking.most_salient(table, rows, count, now, half_life_hours))
+    language = settings.language
+    salient = partial(most_salient, table, now=now, half_life_hours=settings.half_life_hours)
 
     def shared_with(other: Company) -> Recollection:
         rows = table.labelled("participant", other.name)
-        found = most_salient(
-            rows[table.active[rows]], depth if other.is_partner else _PER_BYSTANDER
-        )
+        count = depth if other.is_partner else _PER_BYSTANDER
+        found = varied(salient(rows[table.active[rows]]), count, language)
         usefulness = _WITH_PARTNER if other.is_partner else _WITH_BYSTANDER
-        return Recollection("shared", usefulness, other.causes + found, other.name)
+        return Recollection(
+            "shared", usefulness, [*map(Candidate, other.causes), *found], other.name
+        )
 
     # Ranked together, a pin of ordinary importance would lose its place to any dramatic week.
     pinned = np.flatnonzero(table.active & table.pinned)
     weighty = np.flatnonzero(table.active & ~table.pinned & (table.importances >= IMPORTANT))
-    important = most_salient(pinned, depth) + most_salient(weighty, depth)
-    recent = table.at(most_recent(table, depth))
+    important = without_repeats(salient(pinned), depth) + varied(salient(weighty), depth, language)
+    recent = varied(lambda count: table.at(most_recent(table, count)), depth, language)
     return [
         Recollection("important", _IMPORTANT, important),
         Recollection("recent", _RECENT, recent),
@@ -72,7 +79,11 @@ def recollect(
 
 
 def memory_sections(
-    recollections: list[Recollection], said: set[str], now: float, wording: Wording
+    recollections: list[Recollection],
+    said: set[str],
+    now: float,
+    wording: Wording,
+    shorten: Shorten,
 ) -> tuple[list[Section], dict[Item, Memory]]:
     """A memory of several kinds stands once, with its best usefulness.
 
@@ -80,21 +91,26 @@ def memory_sections(
     casefolded text that stands elsewhere.
     """
     # A summary quotes its sources, so it gives way to any of them.
-    quoting = {memory.summary_id for each in recollections for memory in each.memories}
+    quoting = {each.memory.summary_id for kind in recollections for each in kind.memories}
     sections: list[Section] = []
     memories: dict[Item, Memory] = {}
-    items: dict[tuple[str, str], Item] = {}
-    for name, best, recalled, other in recollections:
+    items: dict[tuple[str, str], tuple[Item, Candidate]] = {}
+    for name, best, found, other in recollections:
         section = Section(name, wording.fill(f"{name}_heading", name=plain_text(other)))
-        for rank, memory in enumerate(recalled):
+        for rank, candidate in enumerate(found):
+            memory = candidate.memory
             usefulness, gist = best * _FURTHER_MEMORY**rank, plain_gist(memory)
             key = gist.casefold(), memory.source
             if key in items:
-                items[key].usefulness = max(items[key].usefulness, usefulness)
+                item, first = items[key]
+                item.usefulness = max(item.usefulness, usefulness)
+                if candidate.times > first.times:
+                    first.times = candidate.times
+                    item.text = _line(first, plain_gist(first.memory), now, wording)
             elif gist and key[0] not in said and memory.id not in quoting:
-                line = _line(memory, gist, None if name == "important" else now, wording)
-                items[key] = item = Item(memory.id, f"\n{line}", usefulness)
-                memories[item] = memory
+                item = Item(memory.id, _line(candidate, gist, now, wording), usefulness)
+                item.shorten = partial(_shortened_line, candidate, now, wording, shorten)
+                items[key], memories[item] = (item, candidate), memory
                 section.items.append(item)
         section.items.reverse()  # Of memories with one timestamp, the later added ranked first.
         section.items.sort(key=lambda item: memories[item].timestamp)
@@ -102,8 +118,21 @@ def memory_sections(
     return sections, memories
 
 
-def _line(memory: Memory, gist: str, now: float | None, wording: Wording) -> str:
-    text = as_known(memory, gist, wording)
-    if memory.secret:
+def _line(candidate: Candidate, gist: str, now: float, wording: Wording) -> str:
+    text = as_known(candidate.memory, gist, wording)
+    if candidate.memory.secret:
         text = wording.fill("secret", text=text)
-    return memory_line(memory, text, now, wording)
+    return "\n" + memory_line(candidate, text, now, wording)
+
+
+def _shortened_line(
+    candidate: Candidate,
+    now: float,
+    wording: Wording,
+    shorten: Shorten,
+    room: int,
+    count: TokenCounter,
+) -> str:
+    room -= count(_line(candidate, "", now, wording))
+    text = shorten(plain_gist(candidate.memory), room, count) if room > 0 else ""
+    return text and _line(candidate, text, now, wording)

@@ -1,11 +1,10 @@
 """How long ago something was, in words."""
 
-from folkmind.memory.ranking import DAY
 from folkmind.prompt.wording import Wording
 
 
 def time_label(timestamp: int, now: float, wording: Wording) -> str:
-    days = int((now - timestamp) // DAY)
+    days = wording.calendar.days_ago(timestamp, now)
     if days < 1:
         return wording.fill("today")
     if days < 2:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from string import Formatter
 from typing import Any
 
+from folkmind.memory.calendar import Calendar
 from folkmind.memory.plain_text import plain_text
 from folkmind.prompt.languages import ENGLISH, TEMPLATES, WORDS
 from folkmind_protocol.validation import quoted, suggestion
@@ -14,7 +15,8 @@ _MAX_USES_OF_A_FIELD = 2
 class Wording:
     """`settings` are stored `PromptSettings`, whose templates have passed `check_templates`."""
 
-    def __init__(self, settings: Mapping[str, Any]) -> None:
+    def __init__(self, settings: Mapping[str, Any], calendar: Calendar | None = None) -> None:
+        self.calendar = calendar or Calendar()
         self.language: str = settings.get("language", "english")
         self.templates = TEMPLATES[self.language]
         self.words = WORDS[self.language]

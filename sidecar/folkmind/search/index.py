@@ -1,5 +1,6 @@
 """Finds and ranks one character's memories."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import NamedTuple
@@ -7,10 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from folkmind.memory.calendar import Calendar
 from folkmind.memory.ranking import recency
 from folkmind.memory.table import MemoryTable
+from folkmind.search.belief import belief_factor, believed_first
 from folkmind.search.meaning import Meaning
 from folkmind.search.relevance import Relevance
+from folkmind.search.repeats import saying
 from folkmind.search.sequence import MemorySequence, Places, Scores
 from folkmind.search.vocabulary import Query, Vocabulary
 from folkmind.search.words import STOP
@@ -19,7 +23,7 @@ from folkmind_protocol.operations.search import SearchExplanation
 from folkmind_protocol.settings import WorldSettings
 
 _wording = attrgetter("content", "summary", "participants", "location", "tags")
-_occasion = attrgetter("category", "timestamp")
+_occasion = attrgetter("category", "timestamp", "confidence", "refuted", "source", "secret")
 
 
 @dataclass(slots=True)
@@ -30,6 +34,9 @@ class Search:
     now: float
     settings: WorldSettings
     meaning: Meaning | None = None
+    disbelieved: Collection[str] = ()
+    """The ids of memories that the character no longer believes. They rank as doubted ones do."""
+    without_repeats: bool = False
 
 
 class _Ranking(NamedTuple):
@@ -69,7 +76,7 @@ class SearchIndex:
         for row in range(self._next_row, end):
             memory = table.rows[row]
             if memory is not None and not table.is_summary(memory.id):
-                self._sequence.append(row, self._vocabulary.add(row, memory, last=True))
+                self._sequence.append(row, memory, self._vocabulary.add(row, memory, last=True))
             self._next_row = row + 1
 
     def replaced(self, row: int, old: Memory, new: Memory | None) -> None:
@@ -86,6 +93,7 @@ class SearchIndex:
             return
         if reworded:
             self._sequence.resize(row, self._vocabulary.add(row, new, last=False))
+        self._sequence.describe(row, new)
         self._sequence.rejoin(row)
 
     def search(self, search: Search) -> list[Memory]:
@@ -115,12 +123,26 @@ class SearchIndex:
                 terms[label] = terms.get(label, 0) + values.item(rank)
         return explanations
 
+    def times_said(self, memory: Memory) -> int:
+        """How many memories repeat this one, itself included."""
+        sayings = self._sequence.sayings[: self._sequence.end]
+        return int(np.count_nonzero(sayings == hash(saying(memory))))
+
+    def _credences(self, disbelieved: Collection[str]) -> Scores:
+        credences, row_of = self._sequence.credences, self._table.row_of
+        if disbelieved:
+            places = self._sequence.place_of[[row_of[id_] for id_ in disbelieved if id_ in row_of]]
+            credences = credences.copy()
+            credences[places] = np.minimum(credences[places], 0)
+        return credences
+
     def _rank(self, search: Search, *, explaining: bool) -> _Ranking:
         count, now, settings = search.count, search.now, search.settings
         if backlog := self.backlog:
             self.catch_up(backlog)
         table, sequence = self._table, self._sequence
-        query = self._vocabulary.read(search.text, now, len(sequence))
+        calendar = Calendar(settings.day_length, settings.midnight)
+        query = self._vocabulary.read(search.text, now, len(sequence), calendar)
         relevance = Relevance(query, self._vocabulary.postings, sequence, explaining)
         relevance.add_context()
         if query.periods:
@@ -139,11 +161,16 @@ class SearchIndex:
             strong["says_when"] = relevance.dated_factor(places)
         if relevance.is_blended:
             strong["substance"] = relevance.substance_factor(places)
+        credences = self._credences(search.disbelieved).take(places)
+        if has_doubts := credences.min(initial=1) < 1:
+            strong["belief"] = belief_factor(credences)
         for factor in strong.values():
             scores *= factor
 
         # The other factors are mild, so they are worked out only where they could matter.
-        contending = _within_reach(scores, count, settings)
+        contending = _within_reach(
+            scores, 0 if has_doubts or search.without_repeats else count, settings
+        )
         places, scores = places.take(contending), scores.take(contending)
         if not len(places):
             return _Ranking(query, relevance, places, scores, {}, places, [])
@@ -159,7 +186,13 @@ class SearchIndex:
         if explaining:
             factors |= {name: factor.take(contending) for name, factor in strong.items()}
         # The sort is stable, so ties go to the newer and then to the later added.
-        winners = np.lexsort((timestamps, scores))[: -count - 1 : -1]
+        winners = np.lexsort((timestamps, scores))[::-1]
+        if search.without_repeats:
+            firsts = np.unique(sequence.sayings[places[winners]], return_index=True)[1]
+            winners = winners[np.sort(firsts)]
+        if has_doubts:
+            winners = believed_first(winners, credences.take(contending), count)
+        winners = winners[:count]
         memories = table.at(rows.take(winners))
         return _Ranking(query, relevance, places, scores, factors, winners, memories)
 

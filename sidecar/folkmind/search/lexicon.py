@@ -88,3 +88,12 @@ ENGLISH_TIME_WORDS = """
 
 # These say little alone, yet can matter: "who took it?".
 ENGLISH_LIGHT_WORDS = "take make go come use remember recall know think tell say mention kind type"
+
+# With a time, these ask for nothing in particular: "what did you see yesterday?"
+GENERAL_WORDS = """
+    see hear new news occur day time like else place event interesting talk speak up
+    passiert geschah geschehen los gemacht getan gab gebeurd gebeurde gedaan deed
+    passé arrivé fait pasó pasado ocurrió sucedió hiciste hecho aconteceu houve fez
+    successo accaduto fatto случилось произошло делал делала
+"""
+GENERAL_CHARACTERS = frozenset("发發生做干幹事情些啥过過记記得起出来무슨일있어뭐니나습까지죠")

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from folkmind.memory.bbcode import without_bbcode
 from folkmind.memory.table import Mask, Rows
 from folkmind_protocol.memories import Memory
 
@@ -26,7 +27,7 @@ _VECTORS_FOR_HALF_TRUST = 20
 def embedded_text(memory: Memory) -> str:
     """The text that a memory's vector stands for. When it changes, the vector is out of date."""
     text = f"{memory.summary}\n{memory.content}" if memory.summary else memory.content
-    return text[:_EMBEDDED_CHARACTERS]
+    return without_bbcode(text)[:_EMBEDDED_CHARACTERS]
 
 
 def compact(embedding: NDArray[np.float32]) -> Vector:

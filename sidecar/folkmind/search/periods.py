@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from folkmind.memory.calendar import Calendar
 from folkmind.memory.ranking import DAY, HOUR, WEEK
 
 _MOST_PERIODS = 4
@@ -33,13 +34,15 @@ class Period(NamedTuple):
         return np.where(timestamps > self.end, fading, 1.0)
 
 
-# Each is an age from which, and an age below which, a memory is meant. Like the labels in a
-# prompt they go by elapsed time, because a game's midnight can be anywhere.
+_LAST_NIGHT = (6 * HOUR, 36 * HOUR)
+# From six in the evening to six in the morning, counted back from the coming midnight.
+_LAST_NIGHT_ON_A_CALENDAR = (18 * HOUR, 30 * HOUR)
+# Each is an age from which, and an age below which, a memory is meant.
 _AGES_OF_PHRASES = {
     (0, HOUR): "just now, 刚才, 剛才, さっき, 방금",
     (0, DAY): """today, tonight, this morning, this afternoon, this evening, aujourd'hui, heute,
         hoy, hoje, oggi, vandaag, сегодня, 今天, 今日, 今朝, 今晚, 오늘""",
-    (6 * HOUR, 36 * HOUR): "last night, anoche, 昨晚, 昨夜, 어젯밤",
+    _LAST_NIGHT: "last night, anoche, 昨晚, 昨夜, 어젯밤",
     (DAY, 2 * DAY): "yesterday, gestern, ayer, ontem, ieri, gisteren, вчера, 昨天, 昨日, 어제",
     (2 * DAY, 3 * DAY): """day before yesterday, avant-hier, vorgestern, anteayer, anteontem,
         eergisteren, позавчера, 前天, 一昨日, 그저께""",
@@ -105,37 +108,47 @@ _CUES = frozenset(
 _YEAR_CUE = re.compile(_YEAR_NUMBER)
 
 
+class NamedTimes(NamedTuple):
+    periods: list[Period]
+    relative: list[str]
+    """The phrases that count back from now."""
+    rest: str
+    """The query without its times."""
+
+
 def read_periods(
-    query: str, words: list[str], now: float, language: str
-) -> tuple[list[Period], list[str]]:
-    """The periods that a query names, and its phrases that count back from now."""
+    query: str, words: list[str], now: float, language: str, calendar: Calendar
+) -> NamedTimes:
     matches: list[re.Match[str]] = []
+    rest = query.lower().replace("’", "'")
     if not _CUES.isdisjoint(map(str.lower, words)) or _YEAR_CUE.search(query):
-        matches += re.finditer(_SPACED, query.lower().replace("’", "'"), re.VERBOSE)
+        matches += re.finditer(_SPACED, rest, re.VERBOSE)
     if not query.isascii():
         matches += re.finditer(_UNSPACED, query, re.VERBOSE)
     periods, phrases = [], []
     for match in matches:
         if match["phrase"] == _FRENCH_YESTERDAY and language != "french":
             continue
-        period = _period(match.groupdict(), now)
+        period = _period(match.groupdict(), now, calendar)
+        if period is not None:
+            rest = rest.replace(match[0], " ", 1)
         if period is not None and period not in periods:
             periods.append(period)
             if match["phrase"] or match["unit"]:
                 phrases.append(match[0])
             if len(periods) == _MOST_PERIODS:
                 break
-    return periods, phrases
+    return NamedTimes(periods, phrases, rest)
 
 
-def _period(found: dict[str, str | None], now: float) -> Period | None:
+def _period(found: dict[str, str | None], now: float, calendar: Calendar) -> Period | None:
     if phrase := found["phrase"]:
-        return _aged(*_AGES.get(phrase, _AGES["yesterday"]), now)
+        return _aged(*_AGES.get(phrase, _AGES["yesterday"]), now, calendar)
     if (number := found["number"]) and (unit := found["unit"]):
         count = _NUMBERS.get(number) or int(number)
         # Days are counted as a prompt's labels count them; longer units are meant loosely.
         slack = 0 if _UNITS[unit] <= DAY else 0.5
-        return _aged((count - slack) * _UNITS[unit], (count + 1) * _UNITS[unit], now)
+        return _aged((count - slack) * _UNITS[unit], (count + 1) * _UNITS[unit], now, calendar)
     if year := found["lone_year"]:
         return _dated(now, int(year))
     if iso := found.get("iso"):
@@ -148,8 +161,11 @@ def _period(found: dict[str, str | None], now: float) -> Period | None:
     return _dated(now, int(year) if year else None, month_number, int(day) if day else None)
 
 
-def _aged(youngest: float, oldest: float, now: float) -> Period:
-    return Period(now - oldest, now - youngest)
+def _aged(youngest: float, oldest: float, now: float, calendar: Calendar) -> Period:
+    if calendar.day_length and (youngest, oldest) == _LAST_NIGHT:
+        return Period(*calendar.days(*_LAST_NIGHT_ON_A_CALENDAR, now))
+    in_days = not (youngest % DAY or oldest % DAY)
+    return Period(*(calendar.days if in_days else calendar.span)(youngest, oldest, now))
 
 
 def _dated(

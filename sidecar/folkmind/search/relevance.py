@@ -58,6 +58,9 @@ class Relevance:
         values *= sequence.brevity.take(places)
         self.scores = np.bincount(places, values, sequence.size).astype(np.float64, copy=False)
         self.matched = self.scores > 0
+        if query.matching < len(query.terms):
+            matching = places[: sum(query.spans[: query.matching])]
+            self.matched &= np.bincount(matching, minlength=sequence.size) > 0
         if query.needs_every_term:
             self.matched &= np.bincount(places, minlength=sequence.size) == len(query.terms)
         self._note("words")
@@ -90,7 +93,8 @@ class Relevance:
                 by_words[places], _PERIOD_WEIGHT * fit, _PERIOD_ALONE_WEIGHT * inside
             )
             self.scores[places] += weights * rarity(float(fit.sum()), len(sequence))
-            self.matched[places] |= inside
+            if self._query.asks_only_time:
+                self.matched[places] |= inside
         self._note("time")
 
     def blend(self, meaning: Meaning, share: float) -> None:

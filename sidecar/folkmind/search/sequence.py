@@ -1,12 +1,14 @@
 """The indexed memories side by side, and the conversations that they form."""
 
 import math
+from operator import attrgetter
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from folkmind.memory.table import MemoryTable
+from folkmind.search.repeats import saying
 from folkmind_protocol.memories import Memory
 
 Places: TypeAlias = NDArray[np.intp]
@@ -22,6 +24,7 @@ APART, CONTINUES, ANSWERS = range(3)
 JOIN_SHIFTS = {-1: 0, 0: 2, 1: 4, 2: 6}
 """Where a place's byte of `links` holds the joins of the places from one before to two after."""
 
+_COLUMNS = ("rows", "brevity", "links", "credences", "sayings")
 _LONGEST_PAUSE = 600
 _SPEAKER_LABEL_LENGTH = 32
 _TYPICAL_LENGTH = 20
@@ -42,6 +45,10 @@ class MemorySequence:
         self.brevity = np.zeros(2 * MARGIN, np.float64)
         """Near 1 for a short memory, and less for a long one, which matches more by chance."""
         self.links = np.zeros(2 * MARGIN, np.uint8)
+        self.credences = np.zeros(2 * MARGIN, np.float64)
+        """The confidence, or -1 for what is refuted."""
+        self.sayings = np.zeros(2 * MARGIN, np.int64)
+        """Equal for repeats. These are hashes, so they differ from one run to the next."""
 
     def __len__(self) -> int:
         return self.end - MARGIN
@@ -58,19 +65,25 @@ class MemorySequence:
         """Makes room for this many rows in all."""
         if rows >= len(self.place_of):
             extra = rows + 16 + rows // 4 - len(self.place_of)
-            for name in ("place_of", "rows", "brevity", "links"):
+            for name in ("place_of", *_COLUMNS):
                 setattr(self, name, np.pad(getattr(self, name), (0, extra)))
 
-    def append(self, row: int, length: int) -> None:
+    def append(self, row: int, memory: Memory, length: int) -> None:
         place = self.end
         self.end += 1
         self.place_of[row] = place
         self.rows[place] = row
         self.resize(row, length)
+        self.describe(row, memory)
         self._join(place)
 
     def resize(self, row: int, length: int) -> None:
         self.brevity[self.place_of.item(row)] = 1 / math.sqrt(1 + length / _TYPICAL_LENGTH)
+
+    def describe(self, row: int, memory: Memory) -> None:
+        place = self.place_of.item(row)
+        self.credences[place] = -1 if memory.refuted else memory.confidence
+        self.sayings[place] = hash(saying(memory))
 
     def rejoin(self, row: int) -> None:
         """To be called after a memory is edited."""
@@ -83,7 +96,7 @@ class MemorySequence:
         self.place_of[row] = NOWHERE
         later = self.place_of[row:]
         later -= later != NOWHERE
-        for column in (self.rows, self.brevity, self.links):
+        for column in attrgetter(*_COLUMNS)(self):
             column[place : self.end] = column[place + 1 : self.end + 1]
         self.end -= 1
         for disturbed in range(max(place - 1, MARGIN), place + 2):

@@ -7,6 +7,7 @@ from collections import Counter
 from itertools import accumulate
 from typing import NamedTuple
 
+from folkmind.memory.calendar import Calendar
 from folkmind.search.periods import Period, read_periods
 from folkmind.search.postings import Postings
 from folkmind.search.spelling import Spellings
@@ -33,17 +34,21 @@ _MOST_ENTRIES = 250_000
 
 class Query(NamedTuple):
     terms: tuple[str, ...]
-    """Those that some memory has: the topics, rarest first, and then the participants' names."""
+    """Those that some memory has: the topics, rarest first, then the participants' names, and
+    last the words of a time, if they cannot make a match."""
     weights: tuple[float, ...]
     spans: tuple[int, ...]
     """The entries that each term takes in a read of postings, its separator included."""
     topics: int
     """How many of the terms may lend weight to the turns around them."""
+    matching: int
+    """How many of the terms can make a match."""
     people: tuple[str, ...]
     """The `PERSON` terms."""
     subjects: int
     """How many of those, at their start, are named first: whom the query is about."""
     periods: list[Period]
+    asks_only_time: bool
     asks_when: bool
     needs_every_term: bool
     unmatched_weight: float
@@ -80,14 +85,21 @@ class Vocabulary:
             elif term[0] == PERSON:
                 self._stop_word_names.discard(term[1:])
 
-    def read(self, query: str, now: float, memories: int) -> Query:
+    def read(self, query: str, now: float, memories: int, calendar: Calendar) -> Query:
         words, runs = split(query)
         weights, stop_words = self._wanted(words, runs)
-        periods, phrases = read_periods(query[:_READ_FOR_TIMES], words, now, self._language)
-        for term in self._analyser.terms(" ".join(phrases)) if phrases else ():
-            if term in weights:
+        times = read_periods(query[:_READ_FOR_TIMES], words, now, self._language, calendar)
+        asks_only_time = bool(times.periods) and self._analyser.is_general(times.rest)
+        time_terms = []
+        for term in self._analyser.terms(" ".join(times.relative)) if times.relative else ():
+            if asks_only_time and term in weights:
                 weights[term] = _RELATIVE_TIME_WEIGHT
-        every_term = not weights and self.postings.has_all(stop_words)
+            elif term in weights and term not in self._analyser.terms(times.rest):
+                del weights[term]
+                if holders := self.postings.holders(term):
+                    weight = _RELATIVE_TIME_WEIGHT * rarity(holders, memories)
+                    time_terms.append((holders + 1, term, weight))
+        every_term = not (weights or times.periods) and self.postings.has_all(stop_words)
         if every_term:
             weights = dict.fromkeys(stop_words, 1)
         if not self.postings.has_all(weights):
@@ -112,17 +124,18 @@ class Vocabulary:
         topics.sort()
         if len(weights) > _FEW_TERMS:
             topics, names = _within_budget(topics), _within_budget(names)
-        spans, terms, values = (
-            zip(*topics, *names, strict=True) if topics or names else ((), (), ())
-        )
+        found = topics + names + time_terms
+        spans, terms, values = zip(*found, strict=True) if found else ((), (), ())
         return Query(
             terms,
             values,
             spans,
             0 if every_term else len(topics),
+            len(topics) + len(names),
             tuple([PERSON + name[1] for name in names]),
             min(subjects, len(names)),
-            periods,
+            times.periods,
+            asks_only_time,
             _ASKS_WHEN(query) is not None and DATED in self.postings,
             every_term,
             unmatched,

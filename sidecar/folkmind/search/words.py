@@ -12,10 +12,13 @@ from operator import add
 
 import Stemmer
 
+from folkmind.memory.bbcode import without_bbcode
 from folkmind.search.lexicon import (
     ENGLISH_BASE_FORMS,
     ENGLISH_LIGHT_WORDS,
     ENGLISH_TIME_WORDS,
+    GENERAL_CHARACTERS,
+    GENERAL_WORDS,
     STOP_CHARACTERS,
     STOP_WORDS,
 )
@@ -65,6 +68,7 @@ def fold(word: str) -> str:
 
 def split(text: str) -> tuple[list[str], list[str]]:
     """The words of a text, and its runs of characters that are written without spaces."""
+    text = without_bbcode(text)
     if text.isascii():
         return text.encode().translate(_ASCII_BREAKS).decode().split(), []
     pieces = _UNSPACED.split(text)
@@ -95,6 +99,9 @@ class Analyser(dict[str, tuple[str, ...]]):
         self._english = language == "english"
         self.name_terms = lru_cache(_CACHED_NAMES)(self._name_terms)
         self.light_terms = frozenset(self.terms(ENGLISH_LIGHT_WORDS) if self._english else ())
+        # A player may write in another language than the world's.
+        general = " ".join([GENERAL_WORDS, ENGLISH_LIGHT_WORDS, *STOP_WORDS.values()])
+        self._general_terms = frozenset(self.terms(general))
 
     def __missing__(self, word: str) -> tuple[str, ...]:
         terms = tuple(self._analyse(word[:_LONGEST_WORD]))
@@ -112,6 +119,14 @@ class Analyser(dict[str, tuple[str, ...]]):
         for run in runs:
             terms += run_terms(run)
         return terms
+
+    def is_general(self, text: str) -> bool:
+        """Whether a text names nothing in particular, like "tell me what happened"."""
+        words, runs = split(text)
+        terms = {term for term in self.terms_of(words, []) if term[0] not in (STOP, CAPITAL)}
+        # Hiragana mostly spells grammar.
+        letters = {letter for run in runs for letter in run if not "\u3041" <= letter < "\u30a1"}
+        return terms <= self._general_terms and letters <= STOP_CHARACTERS | GENERAL_CHARACTERS
 
     def _name_terms(self, name: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """A participant's terms, and the `PERSON` terms by which a query names them."""

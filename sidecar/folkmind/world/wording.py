@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator
 
+from folkmind.memory.calendar import Calendar
 from folkmind.prompt.tokens import TokenCounter, estimate_tokens
 from folkmind.prompt.wording import Wording, check_templates
 from folkmind.world.records import SETUP, Kind
@@ -22,7 +23,8 @@ PROMPT_SETTINGS: Kind[dict[str, Any]] = Kind(
 
 
 def wording_of(state: WorldState) -> Wording:
-    return Wording(state.records.get(PROMPT_SETTINGS) or {})
+    calendar = Calendar(state.settings.day_length, state.settings.midnight)
+    return Wording(state.records.get(PROMPT_SETTINGS) or {}, calendar)
 
 
 def token_counter(state: WorldState) -> TokenCounter:

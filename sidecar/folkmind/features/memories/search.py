@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple, TypeAlias
 
+from folkmind.memory.bbcode import without_bbcode
 from folkmind.memory.table import SUMMARY_CATEGORY, MemoryTable
 from folkmind.search.index import Search, SearchIndex
 from folkmind.search.meaning import Meaning, Vector
@@ -27,7 +28,7 @@ def embedding_of(state: WorldState, query: str) -> Embedding | None:
         return None
 
     async def embed() -> EmbeddedQuery:
-        return EmbeddedQuery(model.identity, await model.embed_query(query))
+        return EmbeddedQuery(model.identity, await model.embed_query(without_bbcode(query)))
 
     return embed
 
@@ -40,7 +41,7 @@ def embed_query(state: WorldState, request: SearchMemories | ExplainSearch) -> E
 def search_memories(
     state: WorldState, request: SearchMemories, embedded: EmbeddedQuery | None = None
 ) -> list[Memory]:
-    index, search = _prepared(state, request, embedded)
+    index, search = prepare_search(state, request, embedded)
     return state.retrieve(request.agent, index.search(search))
 
 
@@ -48,11 +49,11 @@ def search_memories(
 def explain_search(
     state: WorldState, request: ExplainSearch, embedded: EmbeddedQuery | None = None
 ) -> list[SearchExplanation]:
-    index, search = _prepared(state, request, embedded)
+    index, search = prepare_search(state, request, embedded)
     return index.explain(search)
 
 
-def _prepared(
+def prepare_search(
     state: WorldState, request: SearchMemories | ExplainSearch, embedded: EmbeddedQuery | None
 ) -> tuple[SearchIndex, Search]:
     search = Search(request.query, request.count, request.filter, state.now, state.settings)

@@ -4,15 +4,17 @@ from folkmind.features.archive.records import archive_settings, read_archive
 from folkmind.features.blocks.records import blocks_of
 from folkmind.features.feelings.handlers import get_feelings
 from folkmind.features.feelings.records import axes_of
-from folkmind.features.memories.search import EmbeddedQuery, search_memories
+from folkmind.features.memories.search import EmbeddedQuery, prepare_search
 from folkmind.features.relationships.handlers import get_relationship_score
 from folkmind.memory.entries import gist
 from folkmind.prompt.assembly import Material
 from folkmind.prompt.history import history_sections
 from folkmind.prompt.recollection import depth_for, recollect
 from folkmind.prompt.relationships import Company, Felt
+from folkmind.prompt.repeats import Candidate, varied
 from folkmind.prompt.wording import Wording
 from folkmind.world.state import WorldState
+from folkmind_protocol.memories import Memory
 from folkmind_protocol.operations.feelings import GetFeelings
 from folkmind_protocol.operations.prompts import BuildPrompt
 from folkmind_protocol.operations.relationships import GetRelationshipScore
@@ -25,8 +27,8 @@ def gather(
     agent, context, depth = request.agent, request.context, depth_for(request.token_budget)
     relevant = []
     if context.query.strip():
-        search = SearchMemories(agent=agent, query=context.query, count=depth)
-        relevant = search_memories(state, search, embedded)
+        search = SearchMemories(agent=agent, query=context.query)
+        relevant = _relevant(state, search, embedded, depth)
     company = [
         _company(state, agent, name, is_partner=name == context.other_agent)
         for name in dict.fromkeys([context.other_agent, *context.present])
@@ -36,13 +38,32 @@ def gather(
     if context.include_history:
         archive, settings = read_archive(state.records), archive_settings(state.records)
         history = history_sections(archive, archive.last_turn, settings, wording)
-    table, half_life = state.reading(agent).table, state.settings.half_life_hours
+    table = state.reading(agent).table
     return Material(
         blocks=blocks_of(state, agent) if context.include_blocks else [],
         history=history,
         company=company,
-        recollections=recollect(table, company, relevant, depth, state.now, half_life),
+        recollections=recollect(table, company, relevant, depth, state.now, state.settings),
+        query=context.query,
+        language=state.settings.language,
     )
+
+
+def _relevant(
+    state: WorldState, request: SearchMemories, embedded: EmbeddedQuery | None, depth: int
+) -> list[Candidate]:
+    index, search = prepare_search(state, request, embedded)
+    search.without_repeats = True
+
+    def fetch(count: int) -> list[Memory]:
+        search.count = count
+        return index.search(search)
+
+    # The query may ask for the very things in which a series differs, so more of it stays.
+    found = varied(fetch, depth, state.settings.language, per_series=depth // 2)
+    for each in found:
+        each.times = index.times_said(each.memory)
+    return found
 
 
 def _company(state: WorldState, agent: str, other: str, *, is_partner: bool) -> Company:

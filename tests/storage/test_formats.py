@@ -1,4 +1,7 @@
-"""The files in fixtures/format-1 were written by the first release. Never write them again."""
+"""The files in fixtures/format-1 were written by the first release. Never write them again.
+
+Those of the present format come from `python -m tests.storage.scripted_game`.
+"""
 
 import json
 import shutil
@@ -18,6 +21,7 @@ from tests.sidecars import WEEK, Sidecar, contents, everything, refused, run_com
 from tests.world.in_process import LocalClient, new_world
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1"
+FORMAT_2 = FORMAT_1.with_name("format-2")
 
 
 def text_of(name):
@@ -72,11 +76,12 @@ def assert_holds_the_stored_world_and_slot(world):
 
 
 def test_the_fixture_of_the_present_format_holds_every_kind_of_record(tmp_path):
-    """A new kind needs a new format, with a fixture of its own."""
+    """A new kind goes into `scripted_game.py`. After a release it also needs a new format."""
     fixture = FORMAT_1.with_name(f"format-{formats.FORMAT}")
     (path,) = shutil.copytree(fixture / "data", tmp_path / "data").glob("worlds/*/world.db")
     with closing(sqlite3.connect(path)) as database:
-        assert {kind for (kind,) in database.execute("SELECT kind FROM records")} == set(KINDS)
+        stored = database.execute("SELECT kind FROM records WHERE partition > ''")
+        assert {kind for (kind,) in stored} == set(KINDS)
     exported = json.loads((fixture / "export.json").read_bytes())["records"]
     assert {record["kind"] for record in exported} == {
         name for name, kind in KINDS.items() if kind.partition != REPLAY
@@ -111,6 +116,28 @@ def test_a_postgresql_database_of_format_1_opens_whole_with_its_slot(tmp_path, d
         world.save_slot("later")
         world.delete_slot("day 14")
         assert [slot["name"] for slot in world.list_slots()] == ["later"]
+
+
+def assert_holds_format_2(world):
+    expected = exports.read((FORMAT_2 / "export.json").read_text(encoding="utf-8"))
+    assert exports.read(world.export_world()) == expected
+    assert [(slot["name"], slot["damaged"]) for slot in world.list_slots()] == [("day 14", False)]
+    world.new_game()
+    world.load_slot("day 14")
+    assert exports.read(world.export_world()) == expected
+
+
+def test_every_file_of_format_2_opens_whole(tmp_path, database):
+    shutil.copytree(FORMAT_2 / "data", tmp_path / "stored")
+    assert (
+        run_command("import", FORMAT_2 / "export.zip", "--data", tmp_path / "zip").returncode == 0
+    )
+    run_sql(database, (FORMAT_2 / "postgres.sql").read_text(encoding="utf-8"))
+    for folder, *options in (["stored"], ["zip"], ["log", f"--database={database}"]):
+        with Sidecar(tmp_path / folder, *options) as sidecar, sidecar.connect() as world:
+            assert_holds_format_2(world)
+            world.import_world((FORMAT_2 / "export.txt").read_text(encoding="utf-8"))
+            assert_holds_format_2(world)
 
 
 def shout(records):

@@ -15,8 +15,8 @@ class Slot(TypedDict):
     """A saved slot.
 
     `game_time` is the world's time when it was saved, and `real_time` is the Unix time.
-    `size_bytes` is its size. If a slot is too damaged to describe, `damaged` is true and `name` is
-    the name of its file.
+    `size_bytes` is its size. `damaged` is true if it fails its checksum. If even its name is lost,
+    `name` is the name of its file.
     """
 
     name: str
@@ -48,7 +48,10 @@ class LoadSlot(Operation, scope=Scope.WRITE, bulk=True, replacing=True):
 
 
 class ListSlots(Operation, scope=Scope.READ, returns=list[Slot], bulk=True, needs_state=False):
-    """Returns the world's slots, the most recently saved first."""
+    """Returns the world's slots, the most recently saved first.
+
+    So the first one that is not `damaged` is the newest that can be loaded.
+    """
 
 
 class DeleteSlot(Operation, scope=Scope.WRITE, bulk=True, quota_exempt=True):

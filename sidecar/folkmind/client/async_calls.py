@@ -764,7 +764,9 @@ class AsyncCalls(ABC):
         await self._call("load_slot", {"name": name})
 
     async def list_slots(self) -> list[Slot]:
-        """Returns the world's slots, the most recently saved first."""
+        """Returns the world's slots, the most recently saved first.
+
+        So the first one that is not `damaged` is the newest that can be loaded."""
         result: list[Slot] = await self._call("list_slots", {})
         return result
 

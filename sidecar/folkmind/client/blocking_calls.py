@@ -728,7 +728,9 @@ class BlockingCalls(ABC):
         self._call("load_slot", {"name": name})
 
     def list_slots(self) -> list[Slot]:
-        """Returns the world's slots, the most recently saved first."""
+        """Returns the world's slots, the most recently saved first.
+
+        So the first one that is not `damaged` is the newest that can be loaded."""
         result: list[Slot] = self._call("list_slots", {})
         return result
 

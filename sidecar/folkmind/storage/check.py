@@ -48,6 +48,6 @@ def _finding(world: WorldFolder | WorldReader, slot: str | None) -> Finding:
     memories = [record for record in records if record.kind == MEMORY.name]
     characters = {record.partition for record in memories}
     summary = f"{len(characters)} characters, {len(memories)} memories"
-    if isinstance(world, WorldFolder) and slot is None:
+    if isinstance(world, WorldFolder) and slot is None and not world.is_new:
         summary = f"format {world.database.format}, {summary}"
     return Finding(world.name, slot, True, summary)

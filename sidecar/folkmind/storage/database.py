@@ -1,41 +1,64 @@
-"""One SQLite file of records. Blocking; a store runs it on a thread."""
+"""One SQLite file of records. Blocking; a store runs it on a thread.
+
+A partition's checksum is the sum of the CRC-32s of its name and of its records, each with its
+partition, kind and key. So it also shows a record that is lost, and a write can bring it up to date
+without reading the rest.
+"""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import chain
 from pathlib import Path
+from typing import Any, Literal
+from urllib.parse import quote
+from zlib import crc32
 
 from pydantic_core import from_json, to_json
 
-from folkmind.storage.disk import damaged_world
+from folkmind.storage.disk import damaged_world, is_out_of_room, opened, remove
+from folkmind.storage.pages import (
+    BETWEEN_FIELDS,
+    BETWEEN_RECORDS,
+    CHECKSUMS,
+    FIRST_FORMAT_WITH_CHECKSUMS,
+    PAGE_ROWS,
+    last_names,
+    records_in,
+)
 from folkmind.world import formats
 from folkmind.world.records import ChangeSet, Record
-from folkmind_protocol.errors import ErrorCode, FolkmindError
+from folkmind_protocol.validation import quoted
 
 _SQLITE_MAGIC = b"SQLite format 3\0"
 _APPLICATION_ID = int.from_bytes(b"Folk")
-_SCHEMA = f"""
-PRAGMA application_id = {_APPLICATION_ID};
-CREATE TABLE records (
+_TABLES = [
+    """CREATE TABLE records (
     partition TEXT NOT NULL, kind TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL,
     PRIMARY KEY (partition, kind, key)
-) WITHOUT ROWID;
-CREATE TABLE owner (fence INTEGER NOT NULL);
-INSERT INTO owner VALUES (0);
-"""
-# Python's driver gives up the interpreter lock for each row, and a busy event loop is slow to hand
-# it back. So rows travel in bulk: many to a statement going in, and one JSON text coming out.
+) WITHOUT ROWID""",
+    "CREATE TABLE owner (fence INTEGER NOT NULL)",
+]
+# Python's driver gives up the interpreter lock for each statement, and a busy event loop is slow to
+# hand it back.
 _ROWS_PER_STATEMENT = 200
-_PAGE_ROWS = 1000
+_LINE = "partition || x'ff' || kind || x'ff' || key || x'ff' || value"
+_JOINED = "CAST(group_concat(line, x'fe') AS BLOB)"
+# One bit turns a text into a blob with the same bytes, which no write would find again. Blobs sort
+# after all texts, so this leaves such a record out, and it is missed.
 _PAGE = f"""
-SELECT '[' || group_concat(item, ',') || ']' FROM (
-    SELECT '[' || json_quote(partition) || ',' || json_quote(kind) || ',' || json_quote(key)
-        || ',' || value || ']' AS item
-    FROM records WHERE {{}} ORDER BY partition, kind, key LIMIT {_PAGE_ROWS}
+SELECT {_JOINED}, count(*) FROM (
+    SELECT {_LINE} AS line FROM records WHERE {{}} AND kind < x'' AND key < x''
+    ORDER BY partition, kind, key LIMIT ?
 )"""
-_PAGE_OF_ALL = _PAGE.format("(partition, kind, key) > (?, ?, ?)")
+_PAGE_OF_ALL = _PAGE.format("(partition, kind, key) > (?, ?, ?) AND partition < x''")
 _PAGE_OF_PARTITION = _PAGE.format("partition = ? AND (kind, key) > (?, ?)")
+_NAMED = f"""
+SELECT {_JOINED} FROM (
+    SELECT {_LINE} AS line FROM (VALUES {{}}) CROSS JOIN records
+    ON partition = column1 AND kind = column2 AND key = column3
+)"""
 # Hops along the primary key from partition to partition. An index by key would slow every write.
 _HOLDERS = """
 WITH RECURSIVE hops(name) AS (
@@ -45,7 +68,13 @@ WITH RECURSIVE hops(name) AS (
 )
 SELECT json_group_array(name) FROM hops
 WHERE EXISTS (SELECT 1 FROM records WHERE partition = name AND kind = ? AND key = ?)"""
-_SIZE = "SELECT total(length(CAST(partition || kind || key || value AS BLOB))) FROM records"
+_SIZE = """
+SELECT total(length(CAST(partition || kind || key || value AS BLOB)))
+FROM records WHERE partition > ''"""
+
+# A "scratch" file is still being put together, and need not survive a crash. A "closed" one has no
+# journal, and nothing writes to it.
+Use = Literal["live", "scratch", "closed"]
 
 
 def journal_files(path: Path) -> list[Path]:
@@ -54,46 +83,69 @@ def journal_files(path: Path) -> list[Path]:
 
 def remove_database(path: Path) -> None:
     for file in (*journal_files(path), path):
-        file.unlink(missing_ok=True)
+        remove(file)
 
 
 class Database:
-    def __init__(self, path: Path, *, synced: bool = True) -> None:
-        """Opens an existing file. One that is not `synced` is still being put together."""
+    def __init__(self, path: Path, use: Use = "live") -> None:
+        """Opens an existing file."""
         self.path = path
         self._require_header()
-        self._connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
         try:
-            self._connection.execute(f"PRAGMA synchronous = {'FULL' if synced else 'OFF'}")
-            # Or forgotten text would linger in free pages, and travel in slots.
-            self._connection.execute("PRAGMA secure_delete = ON")
-            self.format: int = self._connection.execute("PRAGMA user_version").fetchone()[0]
-            formats.require_known(self.format, f"The world in {path}")
+            self._connect(use, "NORMAL")
+        except sqlite3.OperationalError as error:
+            if not is_out_of_room(error):
+                raise
+            # Alone with the file, SQLite keeps the journal's index in memory and not on the disk.
+            self._connect(use, "EXCLUSIVE")
+
+    def _connect(self, use: Use, locking: str) -> None:
+        name = f"file:{quote(bytes(self.path), safe='')}{'?immutable=1' if use == 'closed' else ''}"
+        self._connection = sqlite3.connect(
+            name, uri=True, isolation_level=None, check_same_thread=False
+        )
+        try:
+            # Without `secure_delete`, forgotten text would stay in free pages and travel in slots.
+            # Without `fullfsync`, macOS leaves a commit in the drive's cache.
+            self._connection.executescript(
+                f"PRAGMA locking_mode = {locking}; PRAGMA secure_delete = ON;"
+                f" PRAGMA fullfsync = ON; PRAGMA synchronous = {'FULL' if use == 'live' else 'OFF'}"
+            )
+            self.format: int = self._one("PRAGMA user_version")
+            formats.require_known(self.format, f"The world in {self.path}")
             if self.format < 1:
-                raise damaged_world(path, "it has no format number")
+                raise damaged_world(self.path, "it has no format number")
+            tables = self._connection.execute("SELECT sql FROM sqlite_master").fetchall()
+            if not all((table,) in tables for table in _TABLES):
+                raise damaged_world(self.path, "its tables have changed")
         except BaseException:
             self._connection.close()
             raise
 
     @classmethod
     def create(cls, path: Path) -> "Database":
-        """Makes an empty database that is not yet synced."""
+        """Makes an empty scratch database."""
         remove_database(path)
         with closing(sqlite3.connect(path, isolation_level=None)) as connection:
             connection.executescript(
-                f"PRAGMA synchronous = OFF; {_SCHEMA} PRAGMA user_version = {formats.FORMAT};"
-                " PRAGMA journal_mode = WAL;"
+                f"PRAGMA synchronous = OFF; PRAGMA application_id = {_APPLICATION_ID};"
+                f" {'; '.join(_TABLES)}; INSERT INTO owner VALUES (0);"
+                f" PRAGMA user_version = {formats.FORMAT}; PRAGMA journal_mode = WAL;"
             )
-        return cls(path, synced=False)
+        return cls(path, "scratch")
 
     def _require_header(self) -> None:
         # SQLite would take a missing or emptied file for a new one, and delete its journal.
         try:
-            with self.path.open("rb") as file:
+            with opened(self.path) as file:
                 header = file.read(100)
         except FileNotFoundError:
             raise damaged_world(self.path, "the file is missing") from None
-        if not header.startswith(_SQLITE_MAGIC) or int.from_bytes(header[68:72]) != _APPLICATION_ID:
+        if (
+            not header.startswith(_SQLITE_MAGIC)
+            or int.from_bytes(header[68:72]) != _APPLICATION_ID
+            or max(header[18:20]) > 2  # SQLite would call it read-only.
+        ):
             raise damaged_world(self.path, "it is not a Folkmind database")
 
     @contextmanager
@@ -108,93 +160,168 @@ class Database:
 
     @property
     def fence(self) -> int:
-        row = self._connection.execute("SELECT fence FROM owner").fetchone()
-        if row is None:
+        fence = self._one("SELECT (SELECT fence FROM owner)")
+        if not isinstance(fence, int):
             raise damaged_world(self.path, "its owner is missing")
-        return int(row[0])
+        return fence
 
     @fence.setter
     def fence(self, fence: int) -> None:
         self._connection.execute("UPDATE owner SET fence = ?", (fence,))
 
-    def require_fence(self, fence: int) -> None:
-        if self.fence != fence:
-            raise FolkmindError(
-                ErrorCode.FOLDER_IN_USE,
-                f"Another sidecar has taken over {self.path}, so this one may not write to it.",
-            )
+    def pages(self, partition: str | None) -> list[bytes]:
+        """One partition's records, or with None all, once they have passed their checksum."""
+        pages = list(self._pages(partition))
+        if self.format >= FIRST_FORMAT_WITH_CHECKSUMS:
+            self._require_checksum(pages, partition)
+        else:
+            self._parsed(pages)
+        return pages
 
-    def page(self, partition: str | None, after: Record | None) -> list[Record]:
-        """The records that follow `after`. Empty after the last."""
-        query = _PAGE_OF_ALL if partition is None else _PAGE_OF_PARTITION
-        start = after[:3] if after else (partition or "", "", "")
-        (text,) = self._connection.execute(query, start).fetchone()
-        try:
-            records = [Record(*row) for row in from_json(text or "[]")]
-        except (ValueError, TypeError) as error:
-            raise damaged_world(self.path, f"a record is unreadable: {error}") from None
-        records.sort(key=lambda record: record[:3])
-        if records and records[0][:3] <= start:
-            raise damaged_world(self.path, "its records are out of order")
-        return records
-
-    def records(self, partition: str | None = None) -> Iterator[Record]:
-        page = self.page(partition, None)
-        while page:
-            yield from page
-            page = self.page(partition, page[-1])
-
-    def checked_records(self) -> list[Record]:
-        """All of them, in today's format."""
-        self.require_integrity()
-        return formats.upgraded(self.records(), self.format)
+    def records(self, partition: str | None = None) -> list[Record]:
+        """In today's format, leaving the file in its own."""
+        return self._upgraded(self._parsed(self.pages(partition)))
 
     def holders(self, kind: str, key: str) -> list[str]:
-        return sorted(from_json(self._connection.execute(_HOLDERS, (kind, key)).fetchone()[0]))
+        return sorted(from_json(self._one(_HOLDERS, kind, key)))
 
     def size(self) -> int:
-        return int(self._connection.execute(_SIZE).fetchone()[0])
+        return int(self._one(_SIZE))
 
     def write(self, changes: ChangeSet) -> None:
-        self.insert(Record(*key, value) for key, value in changes.items() if value is not None)
-        if deleted := [key for key, value in changes.items() if value is None]:
-            self._connection.executemany(
-                "DELETE FROM records WHERE partition = ? AND kind = ? AND key = ?", deleted
-            )
+        partitions = {partition for partition, _, _ in changes}
+        sums: Counter[bytes] = Counter()
+        for line in self._lines([*changes, *((CHECKSUMS, "", name) for name in partitions)]):
+            if line.startswith(BETWEEN_FIELDS):
+                name, checksum = self._checksum_in(line)
+                sums[name] += checksum
+            else:
+                sums[line[: line.index(BETWEEN_FIELDS)]] -= crc32(line)
+        self._store(changes.items(), partitions, sums)
 
-    def insert(self, records: Iterable[Record]) -> None:
-        rows = [(*record[:3], to_json(record.value).decode()) for record in records]
-        for start in range(0, len(rows), _ROWS_PER_STATEMENT):
-            chunk = rows[start : start + _ROWS_PER_STATEMENT]
-            values = ",".join(["(?,?,?,?)"] * len(chunk))
-            self._connection.execute(
-                f"INSERT OR REPLACE INTO records VALUES {values}", list(chain.from_iterable(chunk))
-            )
+    def fill(self, records: Sequence[Record]) -> None:
+        """A quicker `write`, for partitions that are empty. No two records have the same names."""
+        partitions = {record.partition for record in records}
+        self._store(((record[:3], record.value) for record in records), partitions, Counter())
 
     def clear(self, partition: str) -> None:
-        self._connection.execute("DELETE FROM records WHERE partition = ?", (partition,))
+        self._connection.execute(
+            "DELETE FROM records WHERE partition = ?1 OR (partition, kind, key) = ('', '', ?1)",
+            (partition,),
+        )
 
     def upgrade(self) -> None:
         """Brings the records to today's format, all at once or not at all."""
         if self.format == formats.FORMAT:
             return
+        self.require_integrity()
         with self.transaction():
-            records = formats.upgraded(self.records(), self.format)
+            records = self.records()
             self._connection.execute("DELETE FROM records")
-            self.insert(records)
+            self.fill(records)
             self._connection.execute(f"PRAGMA user_version = {formats.FORMAT}")
         self.format = formats.FORMAT
 
+    def require_checksums(self) -> None:
+        self._require_checksum(self._pages(None), None)
+
     def require_integrity(self) -> None:
-        (verdict,) = self._connection.execute("PRAGMA quick_check(1)").fetchone()
+        """Of what lies between the records, such as the list of free pages."""
+        verdict = self._one("PRAGMA quick_check(1)")
         if verdict != "ok":
             raise damaged_world(self.path, " ".join(verdict.split()))
 
     def checkpoint(self) -> None:
         """Moves the journal into the main file, which then holds everything."""
-        busy, *_ = self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-        if busy:
-            raise OSError("another program is using it")
+        if self._one("PRAGMA wal_checkpoint(TRUNCATE)"):
+            raise BlockingIOError("another program is using it")
 
     def close(self) -> None:
         self._connection.close()
+
+    def _one(self, query: str, *parameters: object) -> Any:
+        return self._connection.execute(query, parameters).fetchone()[0]
+
+    def _pages(self, partition: str | None) -> Iterator[bytes]:
+        query = _PAGE_OF_ALL if partition is None else _PAGE_OF_PARTITION
+        # No partition comes between the checksums and "\0", and no record has an empty kind.
+        after, count = [partition or "\0", "", ""], PAGE_ROWS
+        while count == PAGE_ROWS:
+            page, count = self._connection.execute(query, (*after, PAGE_ROWS)).fetchone()
+            if page:
+                yield page
+                before, after = after, [name.decode(errors="replace") for name in last_names(page)]
+                if after <= before or len(after) < len(before):
+                    raise damaged_world(self.path, "its records are out of order")
+
+    def _parsed(self, pages: list[bytes]) -> list[Record]:
+        try:
+            return [record for page in pages for record in records_in(page)]
+        except ValueError as error:
+            raise damaged_world(self.path, f"a record is unreadable: {error}") from None
+
+    def _upgraded(self, records: list[Record]) -> list[Record]:
+        if self.format < FIRST_FORMAT_WITH_CHECKSUMS and (fault := formats.first_fault(records)):
+            raise damaged_world(self.path, fault)
+        return formats.upgraded(records, self.format)
+
+    def _require_checksum(self, pages: Iterable[bytes], partition: str | None) -> None:
+        if partition is None:
+            joined = self._connection.execute(_PAGE_OF_PARTITION, (CHECKSUMS, "", "", -1))
+            stored = _split(joined.fetchone()[0])
+        else:
+            stored = self._lines([(CHECKSUMS, "", partition)])
+        found = sum(sum(map(crc32, _split(page))) for page in pages)
+        if found != sum(self._checksum_in(line)[1] for line in stored):
+            subject = "its records" if partition is None else f"the records of {quoted(partition)}"
+            raise damaged_world(self.path, f"{subject} do not match their checksum")
+
+    def _checksum_in(self, line: bytes) -> tuple[bytes, int]:
+        """A partition's name, and the sum for its records."""
+        match line.split(BETWEEN_FIELDS):
+            case [b"", b"", name, digits] if digits.isdigit():
+                return name, int(digits) - crc32(name)
+        raise damaged_world(self.path, "a checksum is unreadable")
+
+    def _lines(self, keys: list[tuple[str, str, str]]) -> list[bytes]:
+        found = (self._one(query, *values) for query, values in _in_bulk(_NAMED, keys))
+        return [line for joined in found for line in _split(joined)]
+
+    def _store(
+        self,
+        changes: Iterable[tuple[tuple[str, str, str], object]],
+        partitions: set[str],
+        sums: Counter[bytes],
+    ) -> None:
+        """`sums` are those of the records that the changes leave alone."""
+        rows, deleted = [], []
+        for names, value in changes:
+            if value is None:
+                deleted.append(names)
+            else:
+                partition, kind, key = map(str.encode, names)
+                text = to_json(value)
+                sums[partition] += crc32(BETWEEN_FIELDS.join((partition, kind, key, text)))
+                rows.append((*names, text.decode()))
+        for name in partitions:
+            if total := sums[name.encode()]:
+                rows.append((CHECKSUMS, "", name, str(total + crc32(name.encode()))))
+            else:  # Nothing may remain of a forgotten character, not even its name.
+                deleted.append((CHECKSUMS, "", name))
+        for query, values in _in_bulk("INSERT OR REPLACE INTO records VALUES {}", rows):
+            self._connection.execute(query, values)
+        if deleted:
+            self._connection.executemany(
+                "DELETE FROM records WHERE partition = ? AND kind = ? AND key = ?", deleted
+            )
+
+
+def _split(joined: bytes | None) -> list[bytes]:
+    return joined.split(BETWEEN_RECORDS) if joined else []
+
+
+def _in_bulk(template: str, rows: Sequence[tuple[str, ...]]) -> Iterator[tuple[str, list[str]]]:
+    for start in range(0, len(rows), _ROWS_PER_STATEMENT):
+        chunk = rows[start : start + _ROWS_PER_STATEMENT]
+        marks = f"({','.join('?' * len(chunk[0]))})"
+        yield template.format(",".join([marks] * len(chunk))), list(chain.from_iterable(chunk))

@@ -5,25 +5,31 @@ before it touches the world.
 """
 
 import json
+import math
 import os
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from folkmind.storage.disk import (
     PARTIAL_SUFFIX,
     explaining_failures,
     file_name,
-    put_in_place,
+    opened,
+    patiently,
     sync_folder,
+    written_whole,
 )
 from folkmind.world import formats
 from folkmind_protocol.errors import ErrorCode, FolkmindError
 from folkmind_protocol.operations.saves import Slot
 from folkmind_protocol.validation import quoted, suggestion
 
+# A save's rank is its time, but at least this much above that of every slot. So a clock that was
+# set back does not change the order, and slots from two computers still fall into place.
+RANK_STEP = 0.001
 _SUFFIX = ".slot"
 _MARKER = "folkmind_slot"
 _MAX_HEADER_BYTES = 8192
@@ -35,12 +41,34 @@ class DamagedSlot(FolkmindError):
     """Damage that says nothing about the live world."""
 
 
+class _Header(NamedTuple):
+    """`format` is 0 if the line is unreadable."""
+
+    name: str
+    game_time: float = 0.0
+    real_time: float = 0.0
+    rank: float = 0.0
+    format: int = 0
+
+
 class SlotFolder:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
+        # Whether a file is sound, for as long as it has that size and time.
+        self._verdicts: dict[Path, tuple[tuple[int, int], bool]] = {}
 
-    def save(self, name: str, database: Path, game_time: float, real_time: float) -> None:
-        fields = {"name": name, "game_time": game_time, "real_time": real_time}
+    def next_rank(self, real_time: float) -> float:
+        return max([real_time, *(header.rank + RANK_STEP for header in self._headers().values())])
+
+    def save(
+        self,
+        name: str,
+        database: Path,
+        times: tuple[float, float, float],
+        approve: Callable[[], object] = lambda: None,
+    ) -> None:
+        """`times` are the game's, the real one and the rank. `approve` may raise at the end."""
+        fields = dict(zip(_Header._fields, (name, *times), strict=False))
         header = json.dumps({_MARKER: formats.FORMAT} | fields).encode() + b"\n"
         path = self._path(name)
         # One name for all, so that what a kill leaves behind is replaced by the next save.
@@ -49,47 +77,67 @@ class SlotFolder:
             if not self._folder.is_dir():
                 self._folder.mkdir()
                 sync_folder(self._folder.parent)
-            try:
-                with database.open("rb") as source, partial.open("wb") as target:
-                    target.write(header)
-                    size = os.fstat(source.fileno()).st_size
-                    checksum = _copy(source, target, size, zlib.crc32(header))
-                    target.write(checksum.to_bytes(_CHECKSUM_BYTES))
-                    target.flush()
-                    os.fsync(target.fileno())
-                put_in_place(partial, path)
-            finally:
-                with suppress(OSError):
-                    partial.unlink()
+            with written_whole(path, partial, approve) as target, opened(database) as source:
+                target.write(header)
+                checksum = _copy(source, target.write, _size(source), zlib.crc32(header))
+                target.write(checksum.to_bytes(_CHECKSUM_BYTES))
+            self._verdicts[path] = _version(path), True
 
     def extract(self, name: str, database: Path) -> None:
         """Writes a slot's database, not yet synced, or raises if the slot is not whole."""
         path = self._existing(name)
-        with path.open("rb") as source, database.open("wb") as target:
-            header = source.readline(_MAX_HEADER_BYTES)
-            slot, version = _described(path, header)
-            formats.require_known(version, f"The slot {quoted(slot['name'])}")
-            size = slot["size_bytes"] - len(header) - _CHECKSUM_BYTES
-            checksum = _copy(source, target, size, zlib.crc32(header))
-            if slot["damaged"] or source.read() != checksum.to_bytes(_CHECKSUM_BYTES):
-                raise DamagedSlot(
-                    ErrorCode.DAMAGED,
-                    f"The slot {quoted(slot['name'])} in {path} is damaged: its checksum does not"
-                    " match. The file and the running world were left as they are. Use another"
-                    " slot.",
-                )
+        with explaining_failures(path):
+            formats.require_known(_header_of(path).format, f"The slot {quoted(name)}")
+            with opened(database, "wb") as target:
+                if not _passes_checksum(path, target.write):
+                    raise self.condemn(name, "its checksum does not match")
+
+    def condemn(self, name: str, cause: str) -> DamagedSlot:
+        path = self._existing(name)
+        self._verdicts[path] = _version(path), False
+        return DamagedSlot(
+            ErrorCode.DAMAGED,
+            f"The slot {quoted(name)} in {path} is damaged: {cause}. The file and the running world"
+            " were left as they are. Use another slot.",
+        )
 
     def delete(self, name: str) -> None:
-        with explaining_failures(self._folder):
-            self._existing(name).unlink()
+        path = self._existing(name)
+        with explaining_failures(path):
+            patiently(path.unlink)
             sync_folder(self._folder)
-
-    def files(self) -> list[Path]:
-        return sorted(self._folder.glob(f"*{_SUFFIX}"))
+        self._verdicts.pop(path, None)
 
     def listing(self) -> list[Slot]:
         with explaining_failures(self._folder):
-            return sorted(map(describe, self.files()), key=lambda slot: -slot["real_time"])
+            headers = sorted(self._headers().items(), key=lambda item: -item[1].rank)
+            return [
+                Slot(
+                    name=header.name,
+                    game_time=header.game_time,
+                    real_time=header.real_time,
+                    size_bytes=path.stat().st_size,
+                    damaged=not (header.format and self._is_sound(path)),
+                )
+                for path, header in headers
+            ]
+
+    def _is_sound(self, path: Path) -> bool:
+        version = _version(path)
+        if path not in self._verdicts or self._verdicts[path][0] != version:
+            self._verdicts[path] = version, _passes_checksum(path, len)
+        return self._verdicts[path][1]
+
+    def _headers(self) -> dict[Path, _Header]:
+        """A cloud folder keeps both sides of a conflict. The copy goes by the name of its file."""
+        headers: dict[Path, _Header] = {}
+        found = {path: _header_of(path) for path in sorted(self._folder.glob(f"*{_SUFFIX}"))}
+        holders: dict[str, Path] = {}
+        for path, header in found.items():
+            usual = self._path(header.name)
+            is_first = holders.setdefault(header.name, usual if usual in found else path) == path
+            headers[path] = header if is_first else header._replace(name=_name_of(path))
+        return headers
 
     def _path(self, name: str) -> Path:
         return self._folder / (file_name(name) + _SUFFIX)
@@ -98,7 +146,7 @@ class SlotFolder:
         if self._path(name).exists():
             return self._path(name)
         # A damaged slot is listed under its file's name, and a player may have renamed a file.
-        listed = {describe(path)["name"]: path for path in self.files()}
+        listed = {header.name: path for path, header in self._headers().items()}
         if name in listed:
             return listed[name]
         raise no_such_slot(name, listed)
@@ -112,27 +160,50 @@ def no_such_slot(name: str, known: Iterable[str]) -> FolkmindError:
     )
 
 
-def describe(path: Path) -> Slot:
-    with path.open("rb") as file:
-        return _described(path, file.readline(_MAX_HEADER_BYTES))[0]
+def with_way_out(damage: FolkmindError, slots: list[Slot]) -> FolkmindError:
+    sound = [quoted(slot["name"]) for slot in slots if not slot["damaged"]]
+    hint = f"The newest sound slot is {sound[0]}." if sound else "There is no sound slot."
+    return FolkmindError(damage.code, f"{damage.message} {hint}")
 
 
-def _described(path: Path, header: bytes) -> tuple[Slot, int]:
-    size = path.stat().st_size
-    try:
-        fields = json.loads(header)
-        game_time, real_time = float(fields["game_time"]), float(fields["real_time"])
-        name, version = str(fields["name"]).encode().decode(), int(fields[_MARKER])
-    except (ValueError, KeyError, TypeError, RecursionError):
-        name = path.name.encode(errors="replace").decode()
-        return Slot(name=name, game_time=0.0, real_time=0.0, size_bytes=size, damaged=True), 0
-    slot = Slot(name=name, game_time=game_time, real_time=real_time, size_bytes=size, damaged=False)
-    return slot, version
+def _size(file: BinaryIO) -> int:
+    return os.fstat(file.fileno()).st_size
 
 
-def _copy(source: BinaryIO, target: BinaryIO, size: int, checksum: int) -> int:
+def _version(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns
+
+
+def _name_of(path: Path) -> str:
+    return path.name.encode(errors="replace").decode()
+
+
+def _header_of(path: Path) -> _Header:
+    with opened(path) as file:
+        line = file.readline(_MAX_HEADER_BYTES)
+    with suppress(ValueError, KeyError, TypeError, OverflowError, RecursionError):
+        fields = json.loads(line)
+        times = [fields["game_time"], fields["real_time"], fields.get("rank", fields["real_time"])]
+        game_time, real_time, rank = map(float, times)
+        if math.isfinite(game_time + real_time + rank):
+            name = str(fields["name"]).encode().decode()
+            return _Header(name, game_time, real_time, rank, int(fields[_MARKER]))
+    return _Header(_name_of(path))
+
+
+def _passes_checksum(path: Path, write: Callable[[bytes], object]) -> bool:
+    """Hands the slot's database to `write` on the way."""
+    with opened(path) as source:
+        header = source.readline(_MAX_HEADER_BYTES)
+        size = _size(source) - len(header) - _CHECKSUM_BYTES
+        checksum = _copy(source, write, size, zlib.crc32(header))
+        return size > 0 and source.read() == checksum.to_bytes(_CHECKSUM_BYTES)
+
+
+def _copy(source: BinaryIO, write: Callable[[bytes], object], size: int, checksum: int) -> int:
     while size > 0 and (chunk := source.read(min(size, _CHUNK_BYTES))):
-        target.write(chunk)
+        write(chunk)
         checksum = zlib.crc32(chunk, checksum)
         size -= len(chunk)
     return checksum

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from folkmind.storage.disk import PARTIAL_SUFFIX, explaining_failures, file_name
-from folkmind.storage.slots import DamagedSlot
+from folkmind.storage.pages import gradually
+from folkmind.storage.slots import DamagedSlot, with_way_out
 from folkmind.storage.world_folder import NAME_FILE, WorldFolder
 from folkmind.world.records import ChangeSet, Record
 from folkmind_protocol.errors import ErrorCode, FolkmindError
@@ -29,20 +30,14 @@ class SqliteStore:
         return await self._run(self._folder.open)
 
     async def load(self, partition: str | None) -> AsyncIterator[list[Record]]:
-        last: Record | None = None
-
-        def next_page() -> list[Record]:
-            return self._folder.database.page(partition, last)
-
-        while page := await self._run(next_page):
-            last = page[-1]
+        async for page in gradually(await self._run(lambda: self._folder.pages(partition))):
             yield page
 
     async def holders(self, kind: str, key: str) -> list[str]:
-        return await self._run(lambda: self._folder.database.holders(kind, key))
+        return await self._run(lambda: self._folder.holders(kind, key))
 
     async def size(self) -> int:
-        return await self._run(lambda: self._folder.database.size())
+        return await self._run(self._folder.size)
 
     async def commit(self, changes: ChangeSet, fence: int) -> None:
         await self._run(lambda: self._folder.commit(changes, fence))
@@ -84,9 +79,11 @@ class SqliteStore:
             with explaining_failures(self._folder.path):
                 return work()
         except FolkmindError as error:
-            if error.code == ErrorCode.DAMAGED and not isinstance(error, DamagedSlot):
+            if error.code != ErrorCode.DAMAGED:
+                raise
+            if not isinstance(error, DamagedSlot):
                 self._folder.damage = error
-            raise
+            raise with_way_out(error, self._folder.list_slots()) from error
 
 
 class SqliteStorage:
@@ -116,7 +113,7 @@ class SqliteStorage:
         return sorted(found, key=lambda folder: folder.name)
 
     async def list_worlds(self) -> list[str]:
-        return [folder.name for folder in await asyncio.to_thread(self.folders)]
+        return [each.name for each in await asyncio.to_thread(self.folders) if not each.is_new]
 
 
 def _name_in(folder: Path) -> str:

@@ -1,7 +1,10 @@
 """One world on disk: its name, its live database and its slots. Blocking."""
 
+import logging
 import shutil
+import sqlite3
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -11,15 +14,20 @@ from folkmind.storage.database import Database, journal_files, remove_database
 from folkmind.storage.disk import (
     PARTIAL_SUFFIX,
     explaining_failures,
+    is_out_of_room,
+    opened,
     put_in_place,
     sync_file,
     sync_folder,
+    written_whole,
 )
 from folkmind.storage.slots import SlotFolder
 from folkmind.world import formats
 from folkmind.world.records import KEPT_PARTITIONS, REPLAY, ChangeSet, Record
-from folkmind_protocol.errors import FolkmindError
+from folkmind_protocol.errors import ErrorCode, FolkmindError
 from folkmind_protocol.operations.saves import Slot
+
+_log = logging.getLogger(__name__)
 
 NAME_FILE = "name.txt"
 _DATABASE_FILE = "world.db"
@@ -32,8 +40,11 @@ class WorldFolder:
         self.slots = SlotFolder(folder / "slots")
         # Once set, the live file is neither saved over a slot nor ever overwritten.
         self.damage: FolkmindError | None = None
-        self._is_verified = False
+        self._has_integrity = False
+        # The fence that `open` gave out, for as long as the disk has had no room to note it.
+        self._unwritten_fence = 0
         self._folder = folder
+        self._partial = folder / f"incoming{PARTIAL_SUFFIX}"
         self._database: Database | None = None
 
     @property
@@ -42,39 +53,56 @@ class WorldFolder:
             self._database = Database(self.path)
         return self._database
 
+    @property
+    def is_new(self) -> bool:
+        """It may have slots, from a cloud folder. With a name but no database it is damaged."""
+        return not (self._database or self.path.exists() or (self._folder / NAME_FILE).exists())
+
     def open(self) -> int:
-        if not self._folder.exists():
-            self._create()
-        if self.database.format < formats.FORMAT:
-            backup = self._folder / f"world.format-{self.database.format}.db"
-            self._release()
-            shutil.copyfile(self.path, backup)
-            sync_file(backup)
-            self.database.upgrade()
-        with self.database.transaction():
-            self.database.fence += 1
-        return self.database.fence
+        """On a full disk the world can be read, and the first change finishes the opening."""
+        fence = self._unwritten_fence = 1 if self.is_new else self.database.fence + 1
+        try:
+            self._finish_opening()
+        except (OSError, sqlite3.OperationalError) as error:
+            if not is_out_of_room(error):
+                raise
+            _log.error("The disk is full, so %s cannot be changed for now.", self.path)
+        return fence
+
+    def pages(self, partition: str | None) -> list[bytes]:
+        return [] if self.is_new else self.database.pages(partition)
+
+    def holders(self, kind: str, key: str) -> list[str]:
+        return [] if self.is_new else self.database.holders(kind, key)
+
+    def size(self) -> int:
+        return 0 if self.is_new else self.database.size()
 
     def commit(self, changes: ChangeSet, fence: int) -> None:
+        self._finish_opening()
         with self.database.transaction():
-            self.database.require_fence(fence)
+            self._require_fence(fence)
             self.database.write(changes)
 
     def snapshot(self, slot: str, game_time: float, real_time: float, fence: int) -> None:
         if self.damage:
             raise self.damage
-        self.database.require_fence(fence)
-        if not self._is_verified:
-            # Damage in pages that nothing has read yet must not replace a good slot.
-            self.database.require_integrity()
-            self._is_verified = True
+        self._finish_opening()
+        self._require_fence(fence)
         self._release()
-        self.slots.save(slot, self.path, game_time, real_time)
+        times = game_time, real_time, self.slots.next_rank(real_time)
+        # Damage that nothing has read yet must not replace a good slot. The copy mostly waits for
+        # the disk, so the check runs beside it.
+        with ThreadPoolExecutor(1, "folkmind-check") as checker:
+            self.slots.save(slot, self.path, times, checker.submit(self._check_released).result)
 
     def read_records(self) -> list[Record]:
         """In today's format, leaving the file in its own."""
+        if self.is_new:
+            return []
         with explaining_failures(self.path):
-            return self.database.checked_records()
+            self.database.require_integrity()
+            return self.database.records()
 
     def list_slots(self) -> list[Slot]:
         return self.slots.listing()
@@ -82,95 +110,154 @@ class WorldFolder:
     def read_slot(self, slot: str) -> list[Record]:
         # Elsewhere, so that a folder that is full or read-only can be read.
         with explaining_failures(self._folder), TemporaryDirectory() as folder:
-            self.slots.extract(slot, path := Path(folder) / _DATABASE_FILE)
-            with closing(Database(path, synced=False)) as database:
-                return database.checked_records()
+            path = Path(folder) / _DATABASE_FILE
+            with self._extracted(slot, path) as database:
+                return database.records()
 
     def write_slot(
         self, slot: str, game_time: float, real_time: float, records: Sequence[Record], fence: int
     ) -> None:
-        self.database.require_fence(fence)
+        self._finish_opening()
+        self._require_fence(fence)
         with self._scratch_database() as path:
             with closing(self._start_incoming(path, records)) as database:
                 database.checkpoint()
-            self.slots.save(slot, path, game_time, real_time)
+            self.slots.save(slot, path, (game_time, real_time, real_time))
 
     def delete_slot(self, slot: str, fence: int) -> None:
-        self.database.require_fence(fence)
+        if not (self.damage or self._unwritten_fence):
+            self._require_fence(fence)
         self.slots.delete(slot)
 
     def restore(self, source: str | Sequence[Record], changes: ChangeSet, fence: int) -> None:
         """Builds the next database beside the live one, so that one rename swaps them."""
-        kept = self._kept_records(fence)
+        if not self.damage:
+            with self._noting_damage():
+                self._finish_opening()
+                self._require_fence(fence)
+        kept: dict[str, list[Record]] = {REPLAY: []}
+        for partition in KEPT_PARTITIONS:
+            # With the live set-up unreadable, the slot's copy is the best there is.
+            with self._noting_damage():
+                kept[partition] = self.database.records(partition)
         with self._scratch_database() as incoming:
+            if self.damage and isinstance(source, str):
+                # The slot's bytes may share a fault that lies between the records.
+                with self._extracted(source, incoming) as database:
+                    source = database.records()
             with closing(self._start_incoming(incoming, source)) as database:
                 with database.transaction():
-                    # With the live set-up unreadable, the slot's copy is the best there is.
-                    for partition in (REPLAY,) if kept is None else KEPT_PARTITIONS:
+                    for partition, records in kept.items():
                         database.clear(partition)
-                    database.insert(kept or ())
+                        database.fill(records)
                     database.write(changes)
                     database.fence = fence
                 database.checkpoint()
             sync_file(incoming)
+            if not self.damage:
+                with self._noting_damage():
+                    self._release()
             if self.damage:
                 self._set_aside()
-            else:
-                self._release()
             put_in_place(incoming, self.path)
-            self.damage, self._is_verified = None, True
+            self.damage, self._has_integrity, self._unwritten_fence = None, True, 0
 
     def close(self) -> None:
         if self._database:
             self._database.close()
             self._database = None
 
-    @contextmanager
-    def _scratch_database(self) -> Iterator[Path]:
-        path = self._folder / f"incoming{PARTIAL_SUFFIX}"
-        try:
-            remove_database(path)
-            yield path
-        finally:
-            with suppress(OSError):
-                remove_database(path)
+    def _finish_opening(self) -> None:
+        if not self._unwritten_fence:
+            return
+        if self.is_new:
+            self._create()
+        if not (self._folder / NAME_FILE).exists():
+            with written_whole(self._folder / NAME_FILE, self._partial) as file:
+                file.write(self.name.encode())
+        if self.database.format < formats.FORMAT:
+            backup = self._folder / f"world.format-{self.database.format}.db"
+            self._release()
+            with (
+                written_whole(backup, self._partial) as file,
+                opened(self.path) as old,
+            ):
+                shutil.copyfileobj(old, file)
+            self.database.upgrade()
+            self._has_integrity = True
+        with self.database.transaction():
+            self._require_fence(self._unwritten_fence - 1)
+            self.database.fence = self._unwritten_fence
+        self._unwritten_fence = 0
 
     def _create(self) -> None:
-        """The folder appears whole or not at all, so one without a database means damage."""
-        partial = self._folder.with_name(self._folder.name + PARTIAL_SUFFIX)
-        partial.mkdir(parents=True, exist_ok=True)
-        (partial / NAME_FILE).write_bytes(self.name.encode())
-        Database.create(partial / _DATABASE_FILE).close()
-        for name in (NAME_FILE, _DATABASE_FILE):
-            sync_file(partial / name)
-        sync_folder(partial)
-        put_in_place(partial, self._folder)
-        self._is_verified = True
+        self._folder.mkdir(parents=True, exist_ok=True)
+        with self._scratch_database() as path:
+            Database.create(path).close()
+            sync_file(path)
+            remove_database(self.path)  # A journal without its database belongs to another.
+            put_in_place(path, self.path)
+        sync_folder(self._folder.parent)
+        self._has_integrity = True
+
+    def _require_fence(self, fence: int) -> None:
+        if self.database.fence != fence:
+            raise FolkmindError(
+                ErrorCode.FOLDER_IN_USE,
+                f"Another sidecar has taken over {self.path}, so this one may not write to it.",
+            )
 
     def _release(self) -> None:
         """Leaves the database as one closed file, which is safe to copy or replace."""
         self.database.checkpoint()
         self.close()
 
-    def _kept_records(self, fence: int) -> list[Record] | None:
+    def _check_released(self) -> None:
+        with explaining_failures(self.path), closing(Database(self.path, "closed")) as database:
+            if not self._has_integrity:
+                database.require_integrity()
+                self._has_integrity = True
+            database.require_checksums()
+
+    @contextmanager
+    def _noting_damage(self) -> Iterator[None]:
         try:
-            if not self.damage:
-                self.database.require_fence(fence)
-            return [record for name in KEPT_PARTITIONS for record in self.database.records(name)]
-        except Exception:
-            if self.damage:
-                return None
-            raise
+            with explaining_failures(self.path):
+                yield
+        except FolkmindError as error:
+            if error.code == ErrorCode.DAMAGED:
+                self.damage = error
+            elif not self.damage:
+                raise
+
+    @contextmanager
+    def _scratch_database(self) -> Iterator[Path]:
+        try:
+            remove_database(self._partial)
+            yield self._partial
+        finally:
+            with suppress(OSError):
+                remove_database(self._partial)
+
+    @contextmanager
+    def _extracted(self, slot: str, path: Path) -> Iterator[Database]:
+        self.slots.extract(slot, path)
+        try:
+            with explaining_failures(path), closing(Database(path, "scratch")) as database:
+                yield database
+        except FolkmindError as error:
+            if error.code != ErrorCode.DAMAGED:
+                raise
+            raise self.slots.condemn(slot, "it was saved from a damaged world") from error
 
     def _start_incoming(self, path: Path, source: str | Sequence[Record]) -> Database:
         if isinstance(source, str):
-            self.slots.extract(source, path)
-            with closing(Database(path, synced=False)) as database:
+            with self._extracted(source, path) as database:
                 database.upgrade()
         else:
             with closing(Database.create(path)) as database, database.transaction():
-                database.insert(source)
-        return Database(path, synced=False)
+                database.fill(source)
+        return Database(path, "scratch")
 
     def _set_aside(self) -> None:
         self.close()

@@ -739,7 +739,8 @@ func load_slot(name: String) -> bool:
 	return await _caller.resolve("load_slot", sent, false)
 
 
-## Returns the world's slots, the most recently saved first.
+## Returns the world's slots, the most recently saved first. [br]
+## So the first one that is not [code]damaged[/code] is the newest that can be loaded.
 func list_slots() -> Array:
 	var sent := {}
 	return await _caller.resolve("list_slots", sent, [])

@@ -803,7 +803,8 @@ func load_slot(name: String) -> bool:
 	return _caller.block("load_slot", sent, false)
 
 
-## Returns the world's slots, the most recently saved first.
+## Returns the world's slots, the most recently saved first. [br]
+## So the first one that is not [code]damaged[/code] is the newest that can be loaded.
 func list_slots() -> Array:
 	var sent := {}
 	return _caller.block("list_slots", sent, [])

@@ -25,6 +25,8 @@ _BINARY = 1
 _FATAL_ERROR = 7
 _SEVERITY, _SQLSTATE, _MESSAGE = b"VCM"
 _DISK_FULL = "53100"
+# PostgreSQL has itself found damage, with its page checksums or in compressed data.
+CORRUPT = "XX001"
 
 
 class DatabaseFailure(FolkmindError):

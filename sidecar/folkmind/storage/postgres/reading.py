@@ -36,8 +36,7 @@ class WorldReader:
             rows = self._connection.run(_FORMAT, self._rows.number)
             version = integer(rows[0][0]) if rows else formats.FORMAT  # Deleted just now.
             formats.require_known(version, f"The world {quoted(self.name)}")
-            records = self._rows.records(self._connection)
-        return formats.upgraded(records, version)
+            return self._rows.records(self._connection, version)
 
     def list_slots(self) -> list[Slot]:
         return self._rows.slots(self._connection)

@@ -22,6 +22,8 @@ SET enable_seqscan = off;
 SET enable_bitmapscan = off;
 SET enable_sort = off;
 SET jit = off;
+-- PostgreSQL 17 has added this one.
+SELECT set_config(name, '0', false) FROM pg_settings WHERE name = 'transaction_timeout';
 SELECT set_config('synchronous_commit', 'on', false)
 WHERE current_setting('synchronous_commit') = 'off';
 SELECT set_config(name, 'lz4', false) FROM pg_settings

@@ -1,20 +1,31 @@
 """One world in PostgreSQL, for as long as this sidecar owns it."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
-from folkmind.storage.postgres import schema
-from folkmind.storage.postgres.connection import Connection, DatabaseFailure, Parameter, integer
+from folkmind.storage.pages import gradually
+from folkmind.storage.postgres import functions
+from folkmind.storage.postgres.connection import (
+    CORRUPT,
+    Connection,
+    DatabaseFailure,
+    Parameter,
+    integer,
+)
 from folkmind.storage.postgres.lease import Lease
 from folkmind.storage.postgres.pool import ResultT
-from folkmind.storage.postgres.rows import WorldRows, array, columns
+from folkmind.storage.postgres.rows import WorldRows, array, columns, damaged
+from folkmind.storage.slots import with_way_out
 from folkmind.world import formats
 from folkmind.world.records import KEPT_PARTITIONS, ChangeSet, Record
 from folkmind_protocol.errors import ErrorCode, FolkmindError
 from folkmind_protocol.operations.saves import Slot
 from folkmind_protocol.validation import quoted
+
+_log = logging.getLogger(__name__)
 
 _CLAIM = "SELECT id, format, fence, owner, owner_url FROM folkmind.claim($1, $2, $3, $4)"
 # It need not wait for the disk: a crash frees every world anyway.
@@ -56,17 +67,9 @@ class PostgresStore:
         return self._fence
 
     async def load(self, partition: str | None) -> AsyncIterator[list[Record]]:
-        last: Record | None = None
-        has_more = True
-
-        def next_page(connection: Connection) -> tuple[list[Record], bool]:
-            return self._rows.page(connection, partition, last)
-
-        while has_more:
-            page, has_more = await self._read(next_page)
-            if page:
-                last = page[-1]
-                yield page
+        pages = await self._read(lambda connection: self._rows.pages(connection, partition))
+        async for page in gradually(pages):
+            yield page
 
     async def holders(self, kind: str, key: str) -> list[str]:
         return await self._read(lambda connection: self._rows.holders(connection, kind, key))
@@ -102,8 +105,8 @@ class PostgresStore:
             try:
                 self._fenced(connection, _DELETE_SLOT, fence, slot.encode())
             except DatabaseFailure as failure:
-                if failure.sqlstate == schema.NO_SUCH_SLOT:
-                    self._rows.slot_format(connection, slot)  # Raises, and suggests a name.
+                if failure.sqlstate == functions.NO_SUCH_SLOT:
+                    self._rows.find_slot(connection, slot)  # Raises, and suggests a name.
                 raise
 
         await self._change(delete)
@@ -140,6 +143,7 @@ class PostgresStore:
     async def _read(self, work: Callable[[Connection], ResultT]) -> ResultT:
         async with self._lock:
             self._require_owned()
+            work = partial(self._explaining_damage, work)
             try:
                 return await self._lease.reads.run(work)
             except DatabaseFailure as failure:
@@ -153,10 +157,11 @@ class PostgresStore:
     async def _change(self, work: Callable[[Connection], None], *, is_bulk: bool = True) -> None:
         async with self._lock:
             self._require_owned()
+            work = partial(self._explaining_damage, work)
             try:
                 await (self._lease.bulk_work if is_bulk else self._lease.commits).run(work)
             except DatabaseFailure as failure:
-                if failure.broke or failure.sqlstate == schema.FENCED:
+                if failure.broke or failure.sqlstate == functions.FENCED:
                     self._lose()
                     raise self._lost_error(failure.cause) from None
                 self._require_owned()
@@ -203,24 +208,50 @@ class PostgresStore:
     ) -> None:
         connection.run(statement, self._rows.number, self._lease.number, fence, *parameters)
 
+    def _explaining_damage(
+        self, work: Callable[[Connection], ResultT], connection: Connection
+    ) -> ResultT:
+        try:
+            return work(connection)
+        except DatabaseFailure as failure:
+            if failure.sqlstate not in (functions.DAMAGED_WORLD, CORRUPT):
+                raise
+            damage = damaged(self._rows.subject, failure.cause)
+        except FolkmindError as error:
+            if error.code != ErrorCode.DAMAGED:
+                raise
+            damage = error
+        raise with_way_out(damage, self._rows.slots(connection))
+
     def _upgrade(self, version: int, fence: int, connection: Connection) -> None:
-        records = formats.upgraded(self._rows.records(connection), version)
+        try:
+            records = self._rows.records(connection, version)
+        except FolkmindError as error:
+            if error.code != ErrorCode.DAMAGED:
+                raise
+            # It stays open, so that a slot can be loaded. Reads find that it fails its checksums.
+            _log.error("%s", error)
+            return
         upgraded = columns({record[:3]: record.value for record in records})
         self._fenced(connection, _RESTORE, fence, formats.FORMAT, array([]), None, *upgraded)
 
     def _restore(
         self, source: str | Sequence[Record], changes: ChangeSet, fence: int, connection: Connection
     ) -> None:
-        slot = None
-        if isinstance(source, str):
-            if self._rows.slot_format(connection, source) == formats.FORMAT:
-                slot, source = source.encode(), ()
-            else:
-                source = self._rows.slot_records(connection, source)
-        given = {r[:3]: r.value for r in source if r.partition not in KEPT_PARTITIONS}
+        slot = source if isinstance(source, str) else None
+        records = () if isinstance(source, str) else source
+        if slot and self._rows.find_slot(connection, slot)[1] < formats.FORMAT:
+            records = self._rows.slot_records(connection, slot)
+            slot = None
+        given = {r[:3]: r.value for r in records if r.partition not in KEPT_PARTITIONS}
         kept = array([partition.encode() for partition in KEPT_PARTITIONS])
-        written = columns(given | changes)
-        self._fenced(connection, _RESTORE, fence, formats.FORMAT, kept, slot, *written)
+        header = formats.FORMAT, kept, slot and slot.encode()
+        try:
+            self._fenced(connection, _RESTORE, fence, *header, *columns(given | changes))
+        except DatabaseFailure as failure:
+            if slot and failure.sqlstate in (functions.DAMAGED_SLOT, CORRUPT):
+                self._rows.slot_records(connection, slot)  # Raises, if it is the slot's fault.
+            raise
 
     def _save_slot(
         self,
@@ -234,6 +265,7 @@ class PostgresStore:
         given = [None] * 4 if records is None else columns({r[:3]: r.value for r in records})
         header = formats.FORMAT, slot.encode(), game_time, real_time
         self._fenced(connection, _SAVE_SLOT, fence, *header, *given)
+        self._rows.verdicts[slot] = True
 
 
 def _owned_elsewhere(subject: str, owner_url: str, own_url: str) -> FolkmindError:

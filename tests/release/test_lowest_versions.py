@@ -17,6 +17,7 @@ from packaging.version import Version
 import folkmind
 from folkmind_protocol.settings import Language
 from tests import sidecars
+from tests.importing.making import card, picture, xlsx
 from tests.prompt.letter_tokenizer import write_letter_tokenizer
 from tests.release.playthrough import STEPS, calls_of, check, model_variables
 from tests.release.releases import CHECKOUT, run_python
@@ -102,6 +103,12 @@ def test_a_sheet_is_imported_and_the_world_is_checked_and_moved(tmp_path):
     output_of("export", tmp_path / "world.json", f"--data={first}")
     output_of("import", tmp_path / "world.json", f"--data={second}")
     assert "мельнице" in output_of("inspect", second, "Мара", COLUMNS="200")
+
+
+def test_a_card_and_a_workbook_are_imported(tmp_path):
+    (tmp_path / "Mara.png").write_bytes(picture(chara=card()))
+    (tmp_path / "cast.xlsx").write_bytes(xlsx({"Cast": [["name", "bio"], ["Tom", "A miller."]]}))
+    assert "Defined 2 personas" in output_of("import", tmp_path, f"--data={tmp_path / 'data'}")
 
 
 def test_the_addon_is_installed_and_examined(tmp_path):

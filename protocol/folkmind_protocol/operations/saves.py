@@ -10,6 +10,8 @@ from folkmind_protocol.events import Event
 from folkmind_protocol.operation import Operation, Scope
 from folkmind_protocol.values import Name
 
+DEFAULT_PLAYER = "the player"
+
 
 class Slot(TypedDict):
     """A saved slot.
@@ -31,6 +33,8 @@ class ImportReport(TypedDict):
 
     memories: int
     relationships: int
+    personas: int
+    lore: int
     already_present: int
     warnings: list[str]
 
@@ -78,14 +82,16 @@ class ImportWorld(Operation, scope=Scope.ADMIN, bulk=True, replacing=True):
 
 
 class ImportFiles(Operation, scope=Scope.ADMIN, returns=ImportReport, bulk=True):
-    """Imports Microverse-style JSON files, and backstories in CSV files.
+    """Imports spreadsheets, character cards, lorebooks and Microverse-style JSON files.
 
     Microverse-style files are saved by memory scripts that are modelled on the Godot game
     Microverse. `files` maps each file's name to its bytes. Importing the same files again adds
-    nothing. An import that fails changes nothing.
+    nothing. An import that fails changes nothing. `player` replaces `{{user}}` in cards and
+    lorebooks.
     """
 
     files: dict[Name, bytes]
+    player: Name = DEFAULT_PLAYER
 
 
 @dataclass

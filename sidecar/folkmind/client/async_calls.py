@@ -792,13 +792,18 @@ class AsyncCalls(ABC):
         export`."""
         await self._call("import_world", {"data": data})
 
-    async def import_files(self, files: Mapping[str, bytes]) -> ImportReport:
-        """Imports Microverse-style JSON files, and backstories in CSV files.
+    async def import_files(
+        self,
+        files: Mapping[str, bytes],
+        player: str = "the player",
+    ) -> ImportReport:
+        """Imports spreadsheets, character cards, lorebooks and Microverse-style JSON files.
 
         Microverse-style files are saved by memory scripts that are modelled on the Godot game
         Microverse. `files` maps each file's name to its bytes. Importing the same files again adds
-        nothing. An import that fails changes nothing."""
-        result: ImportReport = await self._call("import_files", {"files": files})
+        nothing. An import that fails changes nothing. `player` replaces `{{user}}` in cards and
+        lorebooks."""
+        result: ImportReport = await self._call("import_files", {"files": files, "player": player})
         return result
 
     async def search_memories(

@@ -756,13 +756,14 @@ class BlockingCalls(ABC):
         export`."""
         self._call("import_world", {"data": data})
 
-    def import_files(self, files: Mapping[str, bytes]) -> ImportReport:
-        """Imports Microverse-style JSON files, and backstories in CSV files.
+    def import_files(self, files: Mapping[str, bytes], player: str = "the player") -> ImportReport:
+        """Imports spreadsheets, character cards, lorebooks and Microverse-style JSON files.
 
         Microverse-style files are saved by memory scripts that are modelled on the Godot game
         Microverse. `files` maps each file's name to its bytes. Importing the same files again adds
-        nothing. An import that fails changes nothing."""
-        result: ImportReport = self._call("import_files", {"files": files})
+        nothing. An import that fails changes nothing. `player` replaces `{{user}}` in cards and
+        lorebooks."""
+        result: ImportReport = self._call("import_files", {"files": files, "player": player})
         return result
 
     def search_memories(

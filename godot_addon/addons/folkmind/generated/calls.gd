@@ -839,12 +839,13 @@ func import_world(data: String) -> bool:
 	return _caller.block("import_world", sent, false)
 
 
-## Imports Microverse-style JSON files, and backstories in CSV files. [br]
+## Imports spreadsheets, character cards, lorebooks and Microverse-style JSON files. [br]
 ## Microverse-style files are saved by memory scripts that are modelled on the Godot game
 ## Microverse. [code]files[/code] maps each file's name to its bytes. Importing the same files
-## again adds nothing. An import that fails changes nothing.
-func import_files(files: Dictionary) -> Dictionary:
-	var sent := {"files": files}
+## again adds nothing. An import that fails changes nothing. [code]player[/code] replaces
+## [code]{{user}}[/code] in cards and lorebooks.
+func import_files(files: Dictionary, player: String = "the player") -> Dictionary:
+	var sent := {"files": files, "player": player}
 	return _caller.block("import_files", sent, {})
 
 

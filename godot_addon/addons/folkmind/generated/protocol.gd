@@ -160,6 +160,7 @@ const DEFAULTS := {
 	"get_memories_with_agent": {"count": 10},
 	"get_memory_page": {"cursor": "", "count": 100, "filter": {}, "newest_first": false},
 	"count_memories": {"filter": {}},
+	"import_files": {"player": "the player"},
 	"search_memories": {"count": 5, "filter": {}},
 	"explain_search": {"count": 5, "filter": {}},
 }

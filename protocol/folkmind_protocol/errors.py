@@ -69,6 +69,7 @@ class ErrorCode(StrEnum):
         "outcome_unknown",
         "From the client: a write got no answer in time. It may still be stored.",
     )
+    STALE = "stale", "From the addon: a hot read gave its last answer, which may have changed."
     QUEUE_FULL = "queue_full", "From the addon: too many writes are waiting for the sidecar."
     BLOCKING_UNAVAILABLE = (
         "blocking_unavailable",

@@ -56,7 +56,7 @@ def test_check_counts_a_sound_folder_and_keeps_names_from_driving_the_terminal(t
         world.record_turn(1, {"gold": 3})
     result = run_command("check", "--data", tmp_path)
     assert result.returncode == 0
-    assert "world '\\x1b[31m[bold]': format 1, 1 characters, 1 memories" in result.stdout
+    assert "world '\\x1b[31m[bold]': format 2, 1 characters, 1 memories" in result.stdout
     assert "holds no worlds" in run_command("check", "--data", tmp_path / "typo").stderr
 
 

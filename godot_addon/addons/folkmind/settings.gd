@@ -11,6 +11,7 @@ const _MILLISECONDS := "1,600000,1,or_greater,suffix:ms"
 const _ADDON_SETTINGS := {
 	"sidecar/executable": ["", PROPERTY_HINT_GLOBAL_FILE, ""],
 	"sidecar/autostart": [true],
+	"sidecar/second_instance": ["auto", PROPERTY_HINT_ENUM, "auto,separate,alert,error"],
 	"sidecar/url": [""],
 	"sidecar/token": ["", PROPERTY_HINT_PASSWORD, ""],
 	"sidecar/trusted_certificate": ["", PROPERTY_HINT_FILE, "*.crt"],

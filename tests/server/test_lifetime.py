@@ -73,3 +73,22 @@ def test_heavy_libraries_stay_out_of_start_up():
     modules = subprocess.check_output([sys.executable, "-c", script], text=True, env=os.environ)
     assert "folkmind.server.sidecar" in modules.split()
     assert not {"sklearn", "scipy", "onnxruntime", "rich", "tokenizers"} & set(modules.split())
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a shell")
+def test_without_an_input_or_an_error_stream_it_lives_until_its_game_ends(tmp_path):
+    with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as game:
+        command = own_command("serve", f"--data={tmp_path}", f"--exit-with={game.pid}")
+        shell = ["sh", "-c", 'exec "$@" <&- 2>&-', "sh"]
+        with subprocess.Popen([*shell, *command], stdout=subprocess.PIPE) as process:
+            try:
+                ready = json.loads(process.stdout.readline())
+                with folkmind.connect(ready["url"], ready["token"]) as world:
+                    world.add_memory("Mara", {"content": "x"})
+                with refused("folder_in_use"):
+                    folkmind.launch(tmp_path)
+            finally:
+                game.kill()
+            assert process.wait(60) == 0
+    assert (tmp_path / "sidecar.log").read_text().count("Stopped") == 1
+    assert not any(b"Stopped" in file.read_bytes() for file in tmp_path.glob("*.lock"))

@@ -42,6 +42,7 @@ def serve(
         int | None,
         typer.Option(min=1, metavar="PID", help="Stop when this process ends or input closes."),
     ] = None,
+    game_instances: Annotated[int, typer.Option(min=0, max=100, hidden=True)] = 0,
     allow_origin: Annotated[
         list[str] | None,
         _hosting("ALLOW_ORIGIN", "ORIGIN", "Let web pages from this origin connect. Repeatable."),
@@ -155,6 +156,7 @@ def serve(
         tls_key=tls_key,
         origins=allow_origin or (),
         exit_with=exit_with,
+        game_instances=game_instances,
         heartbeat_seconds=heartbeat_seconds,
         idle_seconds=idle_seconds,
         max_connections=max_connections,

@@ -12,7 +12,24 @@ import psutil
 _POLL_SECONDS = 0.2
 
 
+def fill_missing_streams() -> None:
+    """Or the first files that are opened would be read as the input, and get the log's lines."""
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
+        os.set_inheritable(descriptor, True)
+    os.close(descriptor)
+
+
+def is_alive(process: psutil.Process) -> bool:
+    with suppress(psutil.NoSuchProcess):
+        # Windows has no zombies, and a status there comes from listing every process.
+        is_zombie = sys.platform != "win32" and process.status() == psutil.STATUS_ZOMBIE
+        return process.is_running() and not is_zombie
+    return False
+
+
 def when_input_closes(then: Callable[[], object]) -> None:
+    if sys.stdin is None:
+        return  # Godot 4.4 on Linux and macOS gives none to any child after its first.
     # On Windows, a blocked read of standard input stalls whatever else touches that handle,
     # such as loading a library. So the read is of a private copy.
     watched = os.dup(0)
@@ -34,11 +51,8 @@ def when_process_ends(pid: int, then: Callable[[], object]) -> None:
     def watch() -> None:
         try:
             process = psutil.Process(pid)
-            if sys.platform == "win32":
-                process.wait()  # There, a status comes from listing every process of the system.
-            else:
-                while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-                    time.sleep(_POLL_SECONDS)
+            while is_alive(process):
+                time.sleep(_POLL_SECONDS)
         except psutil.AccessDenied:
             return  # It may well be alive, and the input is still watched.
         except psutil.NoSuchProcess:

@@ -2,7 +2,6 @@
 
 import json
 import logging
-import os
 import queue
 import threading
 import time
@@ -37,9 +36,12 @@ class _StandardError(logging.Handler):
             time.sleep(0.002)
 
     def _write(self) -> None:
-        with suppress(OSError):
+        # A file object, since only that writes Unicode to a Windows console. Not sys.stderr, whose
+        # lock a blocked write would hold when the interpreter ends.
+        with suppress(OSError), open(2, "wb", closefd=False) as stream:
             while True:
-                os.write(2, f"{self._lines.get()}\n".encode(errors="backslashreplace"))
+                stream.write(f"{self._lines.get()}\n".encode(errors="backslashreplace"))
+                stream.flush()
                 self._lines.task_done()
 
 

@@ -47,6 +47,8 @@ class Options:
     tls_key: Path | None
     origins: Sequence[str]
     exit_with: int | None
+    # How many instances of the game may have data of their own. 0 unless the addon starts it.
+    game_instances: int
     heartbeat_seconds: float
     idle_seconds: float
     max_connections: int

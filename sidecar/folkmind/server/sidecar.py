@@ -8,10 +8,12 @@ import os
 import signal
 import sys
 from contextlib import AsyncExitStack, nullcontext, suppress
+from dataclasses import replace
 
 from folkmind.llm.model import ServedModel
 from folkmind.runtime.worlds import Worlds
 from folkmind.server import lifetime
+from folkmind.server.instances import AlreadyRunning, claim_folder
 from folkmind.server.listener import listening
 from folkmind.server.logs import start_logging
 from folkmind.server.options import Options
@@ -23,6 +25,12 @@ from folkmind.workers.tokenizer import load_token_counter
 from folkmind.world.services import Services
 from folkmind.world.store import Storage
 from folkmind_protocol import VERSION, limits
+from folkmind_protocol.errors import FolkmindError
+
+if sys.platform == "win32":
+    from folkmind.server.windows_loop import new_event_loop
+else:
+    from asyncio import new_event_loop
 
 _log = logging.getLogger(__name__)
 
@@ -33,7 +41,24 @@ _COLLECTOR_THRESHOLDS = (700, 10, 1000)
 
 
 def run(options: Options) -> None:
-    options.check()
+    lifetime.fill_missing_streams()
+    ready: dict[str, str] = {}
+    try:
+        options.check()
+        if options.game_instances and options.exit_with and options.data and not options.database:
+            folder = claim_folder(options.data, options.exit_with, options.game_instances)
+            if folder != options.data:
+                options, ready = replace(options, data=folder), {"own_folder": str(folder)}
+        _run_in_folder(options, ready)
+    except FolkmindError as error:
+        if options.game_instances:
+            # The addon reads standard error in the system's code page, as a launcher writes it.
+            refusal = {"error": str(error), "code": error.code}
+            print(json.dumps(refusal | {"is_running": isinstance(error, AlreadyRunning)}))
+        raise
+
+
+def _run_in_folder(options: Options, ready: dict[str, str]) -> None:
     folder = None if options.database else options.data
     with locked(folder, "a sidecar") if folder else nullcontext():
         start_logging(options.data, options.log_format)
@@ -41,10 +66,12 @@ def run(options: Options) -> None:
         gc.set_threshold(*_COLLECTOR_THRESHOLDS)
         if options.is_hosted:
             _allow_open_files()
-        asyncio.run(_serve(options))
+        with asyncio.Runner(loop_factory=new_event_loop) as runner:
+            runner.run(_serve(options, ready))
 
 
-async def _serve(options: Options) -> None:
+async def _serve(options: Options, ready: dict[str, str]) -> None:
+    """`ready` has more fields for the line that says where it listens."""
     stopped = _stop_event(options.exit_with)
     count_tokens = load_token_counter(options.tokenizer) if options.tokenizer else None
     highlighter = HighlighterProcess()
@@ -64,7 +91,7 @@ async def _serve(options: Options) -> None:
         if model:
             stack.push_async_callback(model.close)
         stack.push_async_callback(worlds.close)
-        ready, metrics = {}, None
+        metrics = None
         if options.metrics_port is not None:
             from folkmind.server.metrics import Metrics
 

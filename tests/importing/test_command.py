@@ -8,7 +8,10 @@ import sysconfig
 
 import pytest
 
+from folkmind_protocol.limits import MAX_BULK_BYTES
+from tests.importing.making import card, picture, xlsx
 from tests.importing.reading import as_bytes
+from tests.importing.test_world import FILES
 
 FOLKMIND = shutil.which("folkmind", path=sysconfig.get_path("scripts"))
 PLAYED = [
@@ -99,3 +102,32 @@ def test_a_folder_that_godot_saved_is_imported_whole(test_data, tmp_path):
         for file in saved
         for entry in file["memories"]
     }
+
+
+def test_every_file_of_a_folder_is_imported_or_named(tmp_path):
+    passed_over = {
+        "sprite.png": picture(),
+        "items.json": [{"name": "Sword"}],
+        "cut.json": json.dumps(card())[:-9],
+        "old.xls": b"\xd0\xcf\x11\xe0",
+        "~$cast.xlsx": b"",
+        "both.xlsx": xlsx({"A": [["agent", "content"], ["Eve", "Outdated"]]}),
+    }
+    files = FILES | passed_over | {"both.csv": "agent,content\nEve,Born\n"}
+    folder = folder_of(tmp_path / "files", files)
+    (folder / "act 2").mkdir()
+    result = folkmind("import", folder, "--data", tmp_path / "data", "--player", "Wren")
+    *warnings, defined, added = result.stdout.splitlines()
+    assert defined == "Defined 2 personas and 1 memories of group lore."
+    assert added.startswith("Imported 4 memories")
+    assert [name for name in (*passed_over, "act 2") if name not in "".join(warnings)] == []
+    stored = {record["value"]["content"] for record in memories(records(tmp_path / "data"))}
+    assert {"Mara owes Wren.", "Born"} <= stored
+
+
+def test_a_file_over_the_limit_is_refused(tmp_path):
+    with (tmp_path / "cast.csv").open("wb") as file:
+        file.truncate(MAX_BULK_BYTES + 1)
+    result = folkmind("import", tmp_path / "cast.csv", "--data", tmp_path / "data")
+    assert "is over 256 MiB" in result.stderr
+    assert not (tmp_path / "data").exists()

@@ -74,8 +74,8 @@ def test_a_file_that_ends_inside_a_character_is_called_cut_short(codec):
         decode_text("a.csv", CHINESE.encode(codec)[:-1])
 
 
-def test_a_renamed_workbook_is_told_from_text():
-    with pytest.raises(FolkmindError, match=r"workbook.*CSV UTF-8"):
+def test_a_renamed_archive_is_told_from_text():
+    with pytest.raises(FolkmindError, match=r"archive.*CSV UTF-8"):
         decode_text("a.csv", b"PK\x03\x04\x14\x00\x06\x00")
 
 

@@ -40,14 +40,21 @@ def import_(
         Path,
         typer.Argument(
             exists=True,
-            help="An export, a CSV file, or Microverse-style JSON: a file or its folder.",
+            help="An export, a spreadsheet, a character card, a lorebook or Microverse-style JSON:"
+            " a file or its folder.",
         ),
     ],
     data: DataOption = None,
     database: DatabaseOption = "",
     world: WorldOption = "default",
+    player: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="Replaces {{user}} in cards and lorebooks. By default: the player."
+        ),
+    ] = None,
 ) -> None:
-    """Replace a world with an export, or add memories to it from JSON or CSV files."""
+    """Replace a world with an export, or add characters and memories to it from other files."""
     from folkmind.cli import places, world_files
 
-    world_files.import_(places.chosen_place(context, data, database), world, path)
+    world_files.import_(places.chosen_place(context, data, database), world, path, player)

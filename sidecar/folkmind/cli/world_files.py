@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,19 +10,19 @@ import typer
 from rich.console import Console
 from rich.progress import Progress
 
+from folkmind.cli.import_paths import export_text, read_path
 from folkmind.cli.offline import add_slots, require_world_name, run_operation, started
 from folkmind.cli.places import Place
 from folkmind.cli.terminal import printable
-from folkmind.importing.files import is_importable
-from folkmind.importing.text import decode_text
 from folkmind.runtime import exports
 from folkmind.runtime.replacements import import_of
 from folkmind.storage import world_zip
 from folkmind.storage.disk import PARTIAL_SUFFIX, explaining_failures, put_in_place, sync_file
 from folkmind.storage.world_zip import ListedSlot
 from folkmind.world.records import Record
-from folkmind_protocol.errors import ErrorCode, FolkmindError
+from folkmind_protocol.errors import FolkmindError
 from folkmind_protocol.operations.saves import ImportFiles, Slot
+from folkmind_protocol.validation import validate
 
 SlotT = TypeVar("SlotT", Slot, ListedSlot)
 
@@ -53,15 +53,16 @@ def export(place: Place, world: str, file: Path) -> None:
         print(f"Slots left behind: {len(slots)}. Export to a .zip to take them along.")
 
 
-def import_(place: Place, world: str, path: Path) -> None:
+def import_(place: Place, world: str, path: Path, player: str | None) -> None:
     require_world_name(world)
     if path.is_file() and _is_zip(path):
         text = world_zip.text_of(path, world_zip.WORLD_FILE)
         return asyncio.run(_replace_world(place, world, path, text, world_zip.listed_slots(path)))
-    files = {file.name: file.read_bytes() for file in _files(path)}
-    if path.is_file() and exports.is_export(text := _text(path.name, files[path.name])):
+    if path.is_file() and (text := export_text(path)):
         return asyncio.run(_replace_world(place, world, path, text, []))
-    return asyncio.run(_add_files(place, world, ImportFiles(files=files)))
+    files = read_path(path, _warn)
+    given = {"files": files} | ({} if player is None else {"player": player})
+    return asyncio.run(_add_files(place, world, validate(ImportFiles, given, "import")))
 
 
 async def _replace_world(
@@ -94,7 +95,9 @@ async def _add_files(place: Place, world: str, request: ImportFiles) -> None:
         with _progress("Storing"):
             report, _ = await run_operation(storage, world, request)
     for warning in report["warnings"]:
-        print(printable(f"Warning: {warning}"))
+        _warn(warning)
+    if report["personas"] or report["lore"]:
+        print(f"Defined {report['personas']} personas and {report['lore']} memories of group lore.")
     print(
         f"Imported {report['memories']} memories and {report['relationships']} relationships;"
         f" {report['already_present']} were already there."
@@ -128,22 +131,8 @@ def _is_zip(path: Path) -> bool:
     return path.suffix.lower() == ".zip"
 
 
-def _files(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    files = [file for file in sorted(path.iterdir()) if file.is_file() and is_importable(file.name)]
-    if not files:
-        raise FolkmindError(
-            ErrorCode.INVALID_IMPORT,
-            f"{path} holds no *_memories.json, relationships.json or CSV file.",
-        )
-    return files
-
-
-def _text(name: str, data: bytes) -> str:
-    with suppress(FolkmindError):  # The readers of the other formats will say what is wrong.
-        return decode_text(name, data)
-    return ""
+def _warn(warning: str) -> None:
+    print(printable(f"Warning: {warning}"))
 
 
 @contextmanager

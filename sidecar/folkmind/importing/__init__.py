@@ -1,1 +1,1 @@
-"""Reads the files that people bring: Microverse-style JSON and CSV backstories."""
+"""Reads the files that people bring: spreadsheets, character cards, lorebooks and old saves."""

@@ -6,7 +6,14 @@ import re
 import unicodedata
 
 from folkmind.importing.findings import Unreadable
+from folkmind_protocol.memories import NewMemory
 
+# Facts have columns of their own, so a column or key called "facts" is the author's own text.
+MEMORY_FIELDS = tuple(name for name in NewMemory.model_fields if name != "facts")
+NOTHING = {"-", "–", "—", "n/a"}
+FORMULA_ERROR = "is a formula's error; correct the formula, or empty the cell"
+
+_ERRORS = re.compile(r"#(REF!|NAME\?|VALUE!|DIV/0!|N/A|NUM!|NULL!|SPILL!|ERROR!)|Err:\d{3}")
 _DECIMAL = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?")
 # Spreadsheets write TRUE and FALSE in their user's language.
 _YES = {"true", "yes", "y", "1", "1.0", "x", "on", "✓", "✔", "wahr", "ja", "vrai", "oui", "sí"}
@@ -18,6 +25,10 @@ _NO |= {"onwaar", "nee", "ложь", "нет", "否", "いいえ"}
 def plain(text: str) -> str:
     """Evens out letter case, full-width forms and the kinds of space and minus."""
     return unicodedata.normalize("NFKC", text).replace("−", "-").strip().casefold()
+
+
+def is_formula_error(cell: str) -> bool:
+    return _ERRORS.fullmatch(cell) is not None
 
 
 def read_number(value: object) -> float:

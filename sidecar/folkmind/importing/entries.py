@@ -16,7 +16,7 @@ from folkmind_protocol.errors import ErrorCode
 from folkmind_protocol.memories import NewMemory
 from folkmind_protocol.validation import quoted, suggestion, validate
 
-_FIELDS = tuple(NewMemory.model_fields)
+_FIELDS = cells.MEMORY_FIELDS
 _NO_TEXT = "(no text)"
 _ORIGINALS = "before_import"
 
@@ -184,7 +184,8 @@ def _as_it_is(given: object) -> NewMemory | None:
         memory = NewMemory.model_validate(given)
     except ValidationError:
         return None
-    return None if times.from_finer_unit(memory.timestamp or 0) else memory
+    is_plain = memory.model_fields_set.issubset(_FIELDS) and memory.content
+    return memory if is_plain and not times.from_finer_unit(memory.timestamp or 0) else None
 
 
 def _text(value: object) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 from folkmind.importing import cells
 from folkmind.importing.findings import Findings, Unreadable
+from folkmind.importing.spellings import is_name
 from folkmind_protocol import limits
 from folkmind_protocol.operations.relationships import RELATIONSHIP_MAX, RELATIONSHIP_MIN
 from folkmind_protocol.validation import quoted
@@ -39,7 +40,7 @@ def _pairs(
             yield place, _resolve(key, value, names, place, findings), value
             continue
         for other, score in sorted(value.items()):
-            if not (_is_name(key) and _is_name(other)):
+            if not (is_name(key) and is_name(other)):
                 raise findings.error(place, "has a blank or overlong name; correct or remove it")
             yield f"{place}, {quoted(other)}", (key, other), score
 
@@ -49,7 +50,7 @@ def _resolve(
 ) -> Pair | None:
     reach = key[: limits.MAX_NAME_LENGTH + 1]
     halves = ((key[:at], key[at + 1 :]) for at, mark in enumerate(reach) if mark == "_")
-    splits = [pair for pair in halves if _is_name(pair[0]) and _is_name(pair[1])]
+    splits = [pair for pair in halves if is_name(pair[0]) and is_name(pair[1])]
     if not splits:
         findings.warn(
             place,
@@ -101,10 +102,6 @@ def _score(value: object, place: str, findings: Findings) -> int | None:
             kind=f"score {held == number}",
         )
     return score
-
-
-def _is_name(text: str) -> bool:
-    return bool(text.strip()) and len(text) <= limits.MAX_NAME_LENGTH
 
 
 def _spelt_out(pair: Pair, value: object) -> str:

@@ -3,22 +3,26 @@
 import csv
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from folkmind.importing.cells import plain
+from folkmind.importing.cells import MEMORY_FIELDS, plain
+from folkmind.importing.facts import FACT_COLUMNS, OPTIONAL_FACT_COLUMNS
 from folkmind.importing.findings import Findings
-from folkmind_protocol.memories import NewMemory
+from folkmind_protocol import limits
 from folkmind_protocol.validation import quoted, suggestion
 
-FIELDS = ("agent", *NewMemory.model_fields)
+FIELDS = ("agent", *MEMORY_FIELDS)
 _OTHER_TITLES = {
     "agent": ("character", "npc", "name", "agent name", "character name", "npc name"),
     "content": ("memory", "text", "backstory"),
     "timestamp": ("time", "date"),
     "participants": ("participant",),
     "tags": ("tag",),
+    **{field: (f"fact {field}",) for field in (*FACT_COLUMNS, *OPTIONAL_FACT_COLUMNS)},
 }
+# Of a cast sheet, which has a row for each character. The first that it has is the main text.
+BIOGRAPHY_TITLES = ("bio", "biography", "description", "background", "persona", "personality")
 _SEPARATORS = ",;\t|，"
 _LINES_SEARCHED = 100
 _QUOTING = 'put the whole cell in double quotes, and write a quote inside it as ""'
@@ -33,30 +37,62 @@ class Sheet:
     titles: list[str]
     columns: dict[str, int]
     rows: list[Row]
+    from_workbook: bool = False
+
+    @property
+    def is_cast(self) -> bool:
+        return len(self.columns) == 1
 
 
 def read_sheet(text: str, findings: Findings) -> Sheet | None:
-    """None if no line names both an agent and a content column."""
+    """None if no line is the header of a table of memories or of characters."""
     lines = unicodedata.normalize("NFC", text).split("\n")
     declared = re.match(r'"?sep=(.)', lines[0], re.IGNORECASE)
     separators = (declared[1].strip('" ') if declared else "") + _SEPARATORS
-    headers = [
-        (number, separator, titles)
-        for number, line in enumerate(lines[:_LINES_SEARCHED], 1)
-        for separator in separators
-        if _is_header(titles := _titles(line, separator))
-    ]
-    if not headers:
+    top = lines[:_LINES_SEARCHED]
+    header = _header(top, lambda at: [(each, _titles(top[at], each)) for each in separators])
+    if header is None:
         return None
-    number, separator, titles = headers[0]
-    for later in headers[1:]:
-        # A title such as "Character, backstory" can pass for the header that follows it.
-        between = "".join(lines[number : later[0] - 1])
-        if later[0] > number and not re.search(r"\w", between):
-            number, separator, titles = later
+    number, separator, titles = header
     columns = _columns(titles, f"line {number}", findings)
     rows = _split(lines[number:], number + 1, separator, findings)
     return Sheet(titles, columns, list(_fit(rows, titles, lines[-1], findings)))
+
+
+def read_grid(grid: list[list[str]], findings: Findings) -> Sheet | None:
+    """The same for a workbook's sheet, whose rows are equally long."""
+    grid = [[_trimmed(unicodedata.normalize("NFC", cell)) for cell in row] for row in grid]
+    header = _header(["".join(row) for row in grid[:_LINES_SEARCHED]], lambda at: [("", grid[at])])
+    if header is None:
+        return None
+    number, _, titles = header
+    columns = _columns(titles, f"row {number}", findings)
+    rows = [(f"row {at}", row) for at, row in enumerate(grid[number:], number + 1)]
+    return Sheet(titles, columns, list(_fit(rows, titles, "", findings)), from_workbook=True)
+
+
+def _header(
+    lines: list[str], readings: Callable[[int], list[tuple[str, list[str]]]]
+) -> tuple[int, str, list[str]] | None:
+    """Its line's number, its separator and its titles. `readings` are the ways to split a line."""
+    named = [
+        (at + 1, separator, titles)
+        for at in range(len(lines))
+        for separator, titles in readings(at)
+        if _columns_for("agent", titles)
+    ]
+    headers = [each for each in named if _lists_memories(each[2])] or [
+        each for each in named if _lists_characters(each[2])
+    ]
+    if not headers:
+        return None
+    header = headers[0]
+    for later in headers[1:]:
+        # A title such as "Character, backstory" can pass for the header that follows it.
+        between = "".join(lines[header[0] : later[0] - 1])
+        if later[0] > header[0] and not re.search(r"\w", between):
+            header = later
+    return header
 
 
 def title_key(title: str) -> str:
@@ -75,8 +111,19 @@ def _titles(line: str, separator: str) -> list[str]:
     return titles
 
 
-def _is_header(titles: list[str]) -> bool:
-    return bool(_columns_for("agent", titles) and _columns_for("content", titles))
+def _lists_memories(titles: list[str]) -> bool:
+    return bool(_columns_for("content", titles)) or _lists_facts(titles)
+
+
+def _lists_facts(titles: list[str]) -> bool:
+    return all(_columns_for(field, titles) for field in FACT_COLUMNS)
+
+
+def _lists_characters(titles: list[str]) -> bool:
+    keys = {title_key(title) for title in titles}
+    # Tables of items and quests have a name and a description too.
+    doubtful = {"description"} if "name" in keys else set()
+    return bool(keys.intersection(BIOGRAPHY_TITLES) - doubtful)
 
 
 def _columns_for(field: str, titles: list[str]) -> list[int]:
@@ -91,7 +138,9 @@ def _columns_for(field: str, titles: list[str]) -> list[int]:
 
 def _columns(titles: list[str], place: str, findings: Findings) -> dict[str, int]:
     columns = {}
-    for field in FIELDS:
+    is_cast = not _lists_memories(titles)
+    fields = (*FIELDS, *FACT_COLUMNS, *OPTIONAL_FACT_COLUMNS) if _lists_facts(titles) else FIELDS
+    for field in ("agent",) if is_cast else fields:
         found = _columns_for(field, titles)
         if len(found) > 1:
             rivals = " and ".join(quoted(titles[column]) for column in found)
@@ -100,19 +149,25 @@ def _columns(titles: list[str], place: str, findings: Findings) -> dict[str, int
             )
         if found:
             columns[field] = found[0]
-    unused = [field for field in FIELDS if field not in columns]
+    if is_cast:
+        return columns
+    unused = [field for field in fields if field not in columns]
     for column, title in enumerate(titles):
         if title and column not in columns.values():
             if titles.index(title) < column:
                 raise findings.error(place, f"two columns are called {quoted(title)}; rename one")
             hint = suggestion(title_key(title), unused)
             findings.warn(place, f"{quoted(title)} is not a field{hint}, and is kept in metadata")
+    missing = [field for field in FACT_COLUMNS if not _columns_for(field, titles)]
+    if len(missing) == 1 and missing != ["attribute"]:
+        findings.warn(place, f"holds no facts, since it has no column {quoted(missing[0])}")
     return columns
 
 
 def _split(
     lines: list[str], first_line: int, separator: str, findings: Findings, quoting: bool = True
 ) -> list[Row]:
+    csv.field_size_limit(limits.MAX_BULK_BYTES)  # A biography may be longer than the default.
     reader = csv.reader(
         (f"{line}\n" for line in lines),
         delimiter=separator,
@@ -123,8 +178,10 @@ def _split(
     rows = []
     line = first_line
     try:
-        for cells in reader:
-            rows.append((f"line {line}", [_trimmed(cell) for cell in cells]))
+        for row, cells in enumerate(reader, first_line):
+            # A spreadsheet counts a cell of several lines as one row.
+            place = f"line {line}" if row == line else f"line {line} (row {row})"
+            rows.append((place, [_trimmed(cell) for cell in cells]))
             line = first_line + reader.line_num
     except csv.Error as error:
         stray_quote = "expected after" in str(error)

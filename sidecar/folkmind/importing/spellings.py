@@ -1,9 +1,20 @@
-"""Keeps a slip of the shift key in a sheet from making a second character."""
+"""Names, and how a slip of the shift key is kept from making a second character."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable
 
 from folkmind.importing.cells import plain
+from folkmind_protocol import limits
+
+
+def is_name(text: str) -> bool:
+    return bool(text.strip()) and len(text) <= limits.MAX_NAME_LENGTH and "\0" not in text
+
+
+def tidy_name(text: str) -> str:
+    """As a game's script would spell it: plain spaces, and each accent one with its letter."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def usual_spellings(typed: Iterable[str], known_names: Collection[str]) -> dict[str, str]:

@@ -29,8 +29,8 @@ def decode(data: bytes, findings: Findings, errors: str = "strict") -> str:
     if (encoding := detected["encoding"]) is None:
         raise findings.error(
             "",
-            "is not text but a workbook, an archive, a picture or a damaged file "
-            f'({detected["mime_type"]}); unpack or restore it, or save the sheet as "CSV UTF-8"',
+            f"is not text but an archive, a picture or a damaged file ({detected['mime_type']}); "
+            'unpack or restore it, save a sheet as .xlsx or "CSV UTF-8", or a card as PNG or JSON',
         )
     try:
         text = data.decode(encoding, errors).lstrip("\ufeff")

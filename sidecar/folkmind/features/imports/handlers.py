@@ -5,6 +5,7 @@ import json
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING
 
+from folkmind.features.imports import profiles
 from folkmind.features.memories.authored import define
 from folkmind.features.relationships.records import RELATIONSHIP, relationship_key
 from folkmind.memory.entries import from_given
@@ -26,7 +27,7 @@ def read(state: WorldState, request: ImportFiles) -> Callable[[], Awaitable["Imp
 
         pairs = (json.loads(key) for key, _ in state.records.items(RELATIONSHIP))
         known = {*state.agents(), *(name for pair in pairs for name in pair)}
-        return await asyncio.to_thread(read_files, request.files, known)
+        return await asyncio.to_thread(read_files, request.files, known, request.player)
 
     return read_in_thread
 
@@ -35,13 +36,19 @@ def read(state: WorldState, request: ImportFiles) -> Callable[[], Awaitable["Imp
 def import_files(state: WorldState, request: ImportFiles, imported: "Imported") -> ImportReport:
     """Adds what the world lacks, and overwrites nothing that play has made or changed."""
     state.require_secrets(request.op)  # Its report compares the files with what is there.
-    state.editing_all(list(imported.played | imported.authored))
+    state.editing_all([*imported.played, *imported.authored, *profiles.affected(state, imported)])
     report = ImportReport(
-        memories=0, relationships=0, already_present=0, warnings=list(imported.warnings)
+        memories=0,
+        relationships=0,
+        personas=0,
+        lore=0,
+        already_present=0,
+        warnings=list(imported.warnings),
     )
     shift = _shift_into_game_time(state, imported)
     for agent, memories in imported.played.items():
         _merge_played(state, state.editing(agent), memories, shift, report)
+    profiles.merge(state, imported, report)
     for agent, memories in imported.authored.items():
         added = define(state, agent, memories)
         report["memories"] += added

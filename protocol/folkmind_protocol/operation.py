@@ -45,6 +45,8 @@ class Operation(Message):
     quota_exempt: ClassVar[bool]
     any_epoch: ClassVar[bool]
     needs_state: ClassVar[bool]
+    hot: ClassVar[bool]
+    lengthy: ClassVar[bool]
 
     def __init_subclass__(
         cls,
@@ -60,6 +62,8 @@ class Operation(Message):
         quota_exempt: bool = False,
         any_epoch: bool = False,
         needs_state: bool = True,
+        hot: bool = False,
+        lengthy: bool = False,
     ) -> None:
         """Declares the operation's traits. Its name is its class name in snake case.
 
@@ -71,6 +75,8 @@ class Operation(Message):
         `quota_exempt`: a full world may still do it, since it makes room or takes none.
         `any_epoch`: it does no harm in a playthrough other than the one that it was made for.
         `needs_state`: false if it can be answered while the world's records are unreadable.
+        `hot`: the addon holds its answers. Its arguments are plain values, and its result no list.
+        `lengthy`: even a small request may take long, so its handler always runs on a thread.
         """
         super().__init_subclass__()
         cls.op = snake_case(cls.__name__)
@@ -85,3 +91,5 @@ class Operation(Message):
         cls.quota_exempt = quota_exempt
         cls.any_epoch = any_epoch
         cls.needs_state = needs_state
+        cls.hot = hot
+        cls.lengthy = lengthy

@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field
 
 from folkmind_protocol import limits
 from folkmind_protocol.errors import ErrorCode, FolkmindError
-from folkmind_protocol.values import Message, Name, Names, Text
+from folkmind_protocol.values import Flag, Label, Message, Name, Names, Text
 
 HELLO_ID = 0
 PART_BYTES = limits.MAX_FRAME_BYTES // 2
@@ -24,6 +24,7 @@ class Tag(IntEnum):
     EVENT = 2
     EPOCH = 3
     PART = 4
+    HELD = 5
 
 
 class Hello(Message):
@@ -48,6 +49,13 @@ class Subscribe(Message):
     events: Names
 
 
+class Hold(Message):
+    """The arguments of `hold`."""
+
+    generation: _Serial
+    watched: Annotated[list[Label], Field(max_length=limits.MAX_COUNT)]
+
+
 class Request(Message):
     """A call of an operation."""
 
@@ -62,6 +70,9 @@ class Request(Message):
     )
     epoch: _Serial = Field(
         default=0, description="For writes: the epoch that the client knew when it made the write."
+    )
+    hold: Flag = Field(
+        default=False, description="For hot reads: keep the answer current from now on."
     )
 
 

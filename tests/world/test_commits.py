@@ -76,28 +76,6 @@ async def test_a_fault_in_a_handler_undoes_its_changes_and_no_others(local, monk
     assert contents(await client.call("get_recent_memories", agent="Mara")) == ["b", "a"]
 
 
-async def test_counts_load_nobody_and_preloaded_characters_come_first(tmp_path):
-    names = list("abcdef")
-    world, _ = new_world(tmp_path)
-    await LocalClient(world).burst([add("x", name) for name in names])
-    await world.close()
-
-    world, store = new_world(tmp_path)
-    await world.open()
-    client = LocalClient(world)
-    answers = [
-        await client.send("preload_agents", {"names": ["e", "nobody", "c"]}),
-        await client.send("count_memories", {"agent": "f"}),
-        await client.send("list_agents", {}),
-    ]
-    assert [answer.result() for answer in answers] == [None, 1, names]
-    assert store.loaded == ["replay", "setup", "world"]
-    while (await client.call("get_world_info"))["cold_agents"]:
-        await asyncio.sleep(0.01)
-    assert store.loaded[3:] == [f"agent:{name}" for name in "ecabdf"]
-    await world.close()
-
-
 async def test_failing_each_step_of_the_store_in_turn_loses_and_doubles_nothing(tmp_path):
     bump = "update_relationship", {"agent1": "Mara", "agent2": "Tom", "change": 6}
     script = [

@@ -5,7 +5,7 @@ import json
 import re
 import textwrap
 from collections.abc import Iterable, Mapping
-from types import NoneType, UnionType
+from types import UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from pydantic import BaseModel
@@ -72,8 +72,6 @@ def _type(annotation: Any, *, given: bool = False) -> str:
         return "_Entry"
     if shape_of(annotation) == {}:
         return "Dictionary"
-    if origin in (Union, UnionType) and is_typeddict(inner[0]) and inner[1:] == (NoneType,):
-        return "Dictionary"  # An empty one stands for None.
     if annotation is NewMemory or origin in (Union, UnionType):
         return "Variant"
     if origin is Literal:
@@ -223,7 +221,7 @@ def _fields_script() -> str:
         "\n".join(variables),
     ]
     to_dict = [
-        "## Returns the writable fields. It leaves out an [constant UNSET] timestamp, and empty facts.",
+        "## Returns the writable fields. It omits an [constant UNSET] timestamp and empty facts.",
         "func to_dict() -> Dictionary:",
         _fit(1, "var fields := {", (f'"{name}": {name}' for name in writable), "}"),
         '\tif timestamp == UNSET:\n\t\tfields.erase("timestamp")',
@@ -246,7 +244,12 @@ def _calls_script() -> str:
     head = [
         'extends "../calls/manager_node.gd"\n## The operations and events.',
         "\n".join(signals),
-        _CALL_IMPORTS,
+        _CALL_IMPORTS + "\nconst _NO_SHORTCUTS := {}",
+        "\n".join(
+            f'var _{name}_shortcuts := _held.get_shortcuts("{name}")'
+            for name, operation in OPERATIONS.items()
+            if operation.hot
+        ),
     ]
     calls = (_function(operation, awaited=False) for operation in OPERATIONS.values())
     return "\n\n\n".join(["\n\n".join(head), *calls])
@@ -288,6 +291,26 @@ def _minting(operation: type[Operation]) -> tuple[str, str]:
         if (field.annotation, operation.returns) == (list[NewMemory], list[str]):
             return f'_Arguments.ids_of(sent["{name}"])', f'_Arguments.first_id_of(sent["{name}"])'
     return "", ""
+
+
+def _shortcut(operation: type[Operation], returns: str) -> str:
+    """It stands in the function itself, since one more call would double the cost of a read."""
+    if returns.startswith("Array"):
+        raise ValueError(f"{operation.op} cannot be hot: a held list stands for a curve")
+    *first, last = operation.model_fields or ["null"]
+    lines = [
+        "if Time.get_ticks_usec() < _held.trusted_until:",
+        "\tif OS.get_thread_caller_id() == _main_thread:",
+        f"\t\tvar branch := _{operation.op}_shortcuts",
+        *(f"\t\tbranch = branch.get({name}, _NO_SHORTCUTS)" for name in first),
+        f"\t\tvar held: Variant = branch.get({last})",
+    ]
+    if returns != "Dictionary":
+        lines += [f"\t\tif held is {returns}:", "\t\t\treturn held"]
+    if returns in ("float", "Dictionary"):
+        method = "follow" if returns == "float" else "evaluate"
+        lines += ["\t\tif held != null:", f"\t\t\treturn _held.{method}(held)"]
+    return textwrap.indent("\n".join(lines), "\t")
 
 
 def _function(operation: type[Operation], *, awaited: bool) -> str:
@@ -340,6 +363,9 @@ def _function(operation: type[Operation], *, awaited: bool) -> str:
         elif operation.fallback is not None:
             fallback = _literal(operation.fallback)
         call = "await _caller.resolve(" if awaited else "_caller.block("
+        if operation.hot and not awaited:
+            note, call = "This is a hot read. You may make it in every frame.", "_caller.read_hot("
+            body.insert(0, _shortcut(operation, returns))
         arguments += [fallback, *subject]
         if returns == _STRINGS:
             body.append(_fit(1, f"var texts: Array = {call}", arguments, ")"))

@@ -28,6 +28,7 @@ version {PROTOCOL_VERSION} of [the protocol](protocol.md). The line under each o
   answer. A *signalled* call reports its result in signals.
 - Whether it is a *write*. A write has a sequence number, so it is applied only once.
 - Whether it is a *bulk* call. A bulk call gets the long deadline.
+- Whether it is a [*hot* read](reads.md), which a game may make in every frame.
 
 If a blocking call returns None on this page, in GDScript it returns whether it succeeded.
 """
@@ -53,7 +54,7 @@ def _operation(operation: type[Operation]) -> str:
         for name, field in operation.model_fields.items()
     )
     traits = [f"scope {operation.scope}", str(operation.call)]
-    traits += ["write"] * operation.writes + ["bulk"] * operation.bulk
+    traits += ["write"] * operation.writes + ["bulk"] * operation.bulk + ["hot"] * operation.hot
     return (
         f"### {operation.op}\n\n`{operation.op}({parameters}) -> {type_name(operation.returns)}`"
         f"<br>\n*{', '.join(traits)}*\n\n{inspect.getdoc(operation)}\n"

@@ -12,12 +12,14 @@ from folkmind_protocol.operation import Call, Operation, Scope
 from folkmind_protocol.settings import WorldSettings
 from folkmind_protocol.values import Name
 
+_Agents = Annotated[list[Name], Field(max_length=limits.MAX_COUNT)]
+
 
 class WorldInfo(TypedDict):
     """A world's present state.
 
     `clock` is "wall" (real time) or "game". `cold_agents` is the number of characters that are
-    still being loaded or indexed. `pending_jobs` is 0 when that and all other background work is
+    still being preloaded or indexed. `pending_jobs` is 0 when that and all other background work is
     done. `commits` counts the commits since the world was opened.
     """
 
@@ -44,9 +46,27 @@ class ListWorlds(Operation, scope=Scope.ADMIN, writes=False, returns=list[str], 
 
 
 class PreloadAgents(Operation, scope=Scope.READ, call=Call.QUEUED):
-    """Loads these characters before the others, after a start or after a slot is loaded."""
+    """Loads these characters and prepares their searches, so that their first calls are fast.
 
-    names: Annotated[list[Name], Field(max_length=limits.MAX_COUNT)]
+    The answer comes when they are ready. Other calls do not wait for it.
+    """
+
+    names: _Agents
+
+
+class WatchAgents(Operation, scope=Scope.READ, call=Call.QUEUED):
+    """Keeps these characters loaded, and keeps the answers to all their hot reads in the addon.
+
+    The answer comes when they are ready. They stay watched through loads and reconnections.
+    """
+
+    names: _Agents
+
+
+class UnwatchAgents(Operation, scope=Scope.READ, call=Call.QUEUED):
+    """Stops watching these characters, however often they were watched."""
+
+    names: _Agents
 
 
 class Flush(Operation, scope=Scope.WRITE, bulk=True, quota_exempt=True, any_epoch=True):

@@ -856,8 +856,20 @@ class AsyncCalls(ABC):
         return result
 
     async def preload_agents(self, names: Sequence[str]) -> None:
-        """Loads these characters before the others, after a start or after a slot is loaded."""
+        """Loads these characters and prepares their searches, so that their first calls are fast.
+
+        The answer comes when they are ready. Other calls do not wait for it."""
         await self._call("preload_agents", {"names": names})
+
+    async def watch_agents(self, names: Sequence[str]) -> None:
+        """Keeps these characters loaded, and keeps the answers to all their hot reads in the addon.
+
+        The answer comes when they are ready. They stay watched through loads and reconnections."""
+        await self._call("watch_agents", {"names": names})
+
+    async def unwatch_agents(self, names: Sequence[str]) -> None:
+        """Stops watching these characters, however often they were watched."""
+        await self._call("unwatch_agents", {"names": names})
 
     async def flush(self) -> None:
         """Waits until every earlier write of this client is on disk."""

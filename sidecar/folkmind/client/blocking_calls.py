@@ -816,8 +816,20 @@ class BlockingCalls(ABC):
         return result
 
     def preload_agents(self, names: Sequence[str]) -> None:
-        """Loads these characters before the others, after a start or after a slot is loaded."""
+        """Loads these characters and prepares their searches, so that their first calls are fast.
+
+        The answer comes when they are ready. Other calls do not wait for it."""
         self._call("preload_agents", {"names": names})
+
+    def watch_agents(self, names: Sequence[str]) -> None:
+        """Keeps these characters loaded, and keeps the answers to all their hot reads in the addon.
+
+        The answer comes when they are ready. They stay watched through loads and reconnections."""
+        self._call("watch_agents", {"names": names})
+
+    def unwatch_agents(self, names: Sequence[str]) -> None:
+        """Stops watching these characters, however often they were watched."""
+        self._call("unwatch_agents", {"names": names})
 
     def flush(self) -> None:
         """Waits until every earlier write of this client is on disk."""

@@ -16,6 +16,7 @@ from folkmind.client.dialer import Dialer
 from folkmind_protocol import limits, wire
 from folkmind_protocol.errors import ErrorCode, FolkmindError
 from folkmind_protocol.operation import Operation
+from folkmind_protocol.operations.worlds import UnwatchAgents, WatchAgents
 
 _FIRST_PAUSE = 0.05
 _MOST_LENIENCY = 16
@@ -57,6 +58,8 @@ class Link:
         self._task: asyncio.Task[None] | None = None
         self._outage: FolkmindError | None = _closed()
         self._leniency = 1
+        # A sidecar forgets them with the connection.
+        self._watched: set[str] = set()
 
     async def open(self, timeout: float) -> None:
         try:
@@ -91,7 +94,12 @@ class Link:
         self._wake.set()
         deadline = loop.call_later(timeout, self._expire, call, timeout)
         try:
-            return await answer
+            result = await answer
+            if operation in (WatchAgents, UnwatchAgents):
+                names = set(wire.unpack(packed)["names"])
+                is_watched = operation is WatchAgents
+                self._watched = self._watched | names if is_watched else self._watched - names
+            return result
         finally:
             deadline.cancel()
             self._forget(call)
@@ -137,6 +145,9 @@ class Link:
 
     async def _send(self, channel: Channel) -> None:
         with suppress(ConnectionClosed):
+            if self._watched:
+                args = {"names": sorted(self._watched)}
+                await channel.send(wire.pack({"id": 0, "op": WatchAgents.op, "args": args}))
             while True:
                 if self._pause:
                     pause, self._pause = self._pause, 0.0

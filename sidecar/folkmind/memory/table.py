@@ -17,6 +17,9 @@ _Label: TypeAlias = tuple[str, str]
 SUMMARY_CATEGORY = "summary"
 _COLUMNS = ("timestamps", "importances", "held", "active", "pinned")
 _FIRST_CAPACITY = 16
+_FACT_BYTES = 400
+# Maps and numbers take this many times the room of their text.
+_METADATA_GROWTH = 6
 _SECRET: _Label = ("secret", "")
 _HEARD: _Label = ("heard", "")
 REFUTED: _Label = ("refuted", "")
@@ -42,6 +45,8 @@ class MemoryTable:
         self.active = np.zeros(_FIRST_CAPACITY, np.bool_)
         self.pinned = np.zeros(_FIRST_CAPACITY, np.bool_)
         self.active_count = 0
+        # About the bytes of the texts, metadata and facts.
+        self.text_size = 0
         self.secret_rows: set[int] = set()
         self._labelled: dict[_Label, array[int]] = {}
         self._public: MemoryTable | None = None
@@ -92,6 +97,7 @@ class MemoryTable:
         if old is not None:
             del self.row_of[old.id]
             self.active_count -= old.active
+            self.text_size -= _text_size(old)
             if old.secret:
                 self.secret_rows.remove(row)
         if memory is None:
@@ -99,6 +105,7 @@ class MemoryTable:
         else:
             self.row_of[memory.id] = row
             self.active_count += memory.active
+            self.text_size += _text_size(memory)
             self.timestamps[row] = memory.timestamp
             self.importances[row] = memory.importance
             self.held[row] = True
@@ -200,6 +207,11 @@ def topic_label(subject: str, attribute: str) -> _Label:
 
 def unless_secret(memory: Memory | None) -> Memory | None:
     return None if memory is None or memory.secret else memory
+
+
+def _text_size(memory: Memory) -> int:
+    size = len(memory.content) + len(memory.summary) + _FACT_BYTES * len(memory.facts)
+    return size + _METADATA_GROWTH * len(repr(memory.metadata)) if memory.metadata else size
 
 
 def _labels(memory: Memory | None) -> set[_Label]:

@@ -17,6 +17,10 @@ class Call:
     id: int
     request: Operation | FolkmindError
     stamp: Stamp | None = None
+    is_large: bool = False
+    # Whether the caller will hold the answer.
+    holds: bool = False
+    seconds_on_thread: float = 0.0
 
     def answer(self, outcome: Any) -> None:
         if self.stamp and isinstance(outcome, FolkmindError) and outcome.retryable:

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
@@ -11,6 +11,7 @@ from folkmind.runtime.calls import Call
 from folkmind.runtime.ledger import Ledger
 from folkmind.world.failures import as_folkmind_error, not_retryable
 from folkmind.world.records import ChangeSet
+from folkmind.world.state import Effects
 from folkmind.world.store import WorldStore
 from folkmind_protocol.errors import FolkmindError
 from folkmind_protocol.events import Event
@@ -23,11 +24,14 @@ Action: TypeAlias = Callable[[], Awaitable[tuple[Any, list[Event]]]]
 REPLAYED = object()
 # A frame that is already in the socket reaches its handler in so many passes of the event loop.
 _PASSES_TO_READ = 2
+_EVENTS_PER_SLICE = 64
+_CHANGES_PER_SLICE = 2048
 
 
 @dataclass
 class _Batch:
     changes: ChangeSet = field(default_factory=dict)
+    partitions: set[str] = field(default_factory=set)
     events: list[Event] = field(default_factory=list)
     answers: list[tuple[Call, Any]] = field(default_factory=list)
     action: tuple[Call, Action] | None = None
@@ -41,6 +45,7 @@ class CommitQueue:
         self,
         store: WorldStore,
         publish: Callable[[Event], None],
+        on_stored: Callable[[], None],
         on_failure: Callable[[set[str]], None],
     ) -> None:
         """`on_failure` gets the partitions whose changes were lost."""
@@ -50,14 +55,25 @@ class CommitQueue:
         self.fence = 0
         self._store = store
         self._publish = publish
+        self._on_stored = on_stored
         self._on_failure = on_failure
+        self._unstored: Counter[str] = Counter()
         self._batches: deque[_Batch] = deque()
         self._runner: asyncio.Task[None] | None = None
 
-    def add(self, changes: ChangeSet, events: list[Event]) -> None:
+    def add(self, effects: Effects) -> None:
         batch = self._open_batch()
-        batch.changes.update(changes)
-        batch.events.extend(events)
+        if batch.changes:
+            batch.changes.update(effects.changes)
+        else:
+            batch.changes = effects.changes  # Copying a very large one would hold others up.
+        self._unstored.update(effects.partitions - batch.partitions)
+        batch.partitions |= effects.partitions
+        batch.events.extend(effects.events)
+
+    def has_changes_of(self, partition: str) -> bool:
+        """Whether the store still lacks some."""
+        return partition in self._unstored
 
     def answer_after_commit(self, call: Call, outcome: Any) -> None:
         self._open_batch().answers.append((call, outcome))
@@ -99,8 +115,9 @@ class CommitQueue:
             except Exception as error:
                 self._fail([batch, *self._batches], as_folkmind_error(error))
                 self._batches.clear()
+                self._unstored.clear()
             else:
-                self._deliver(batch)
+                await self._deliver(batch)
         self._runner = None
 
     async def _act(self, batch: _Batch, call: Call, action: Action) -> None:
@@ -121,9 +138,19 @@ class CommitQueue:
             await self._store.commit(batch.changes, self.fence)
             self.commits += 1
 
-    def _deliver(self, batch: _Batch) -> None:
-        for event in batch.events:
-            self._publish(event)
+    async def _deliver(self, batch: _Batch) -> None:
+        self._unstored -= Counter(batch.partitions)
+        events = batch.events[::-1]
+        batch.events.clear()
+        # A large batch is sent and freed in slices.
+        while events or len(batch.changes) > _CHANGES_PER_SLICE:
+            for _ in range(min(len(events), _EVENTS_PER_SLICE)):
+                self._publish(events.pop())
+            for _ in range(min(len(batch.changes), _CHANGES_PER_SLICE)):
+                batch.changes.popitem()
+            if events or batch.changes:
+                await asyncio.sleep(0)
+        self._on_stored()
         for call, outcome in batch.answers:
             replayed = call.stamp if outcome is REPLAYED else None
             call.answer(self.ledger.outcome(replayed) if replayed else outcome)
@@ -132,7 +159,7 @@ class CommitQueue:
 
     def _fail(self, batches: list[_Batch], error: FolkmindError) -> None:
         _log.error("A commit failed: %s", error)
-        self._on_failure({partition for batch in batches for partition, _, _ in batch.changes})
+        self._on_failure({partition for batch in batches for partition in batch.partitions})
         for batch in batches:
             for call, _ in [*batch.answers, *filter(None, [batch.action])]:
                 call.answer(error)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable
 
 from folkmind.world.feature import Job
 from folkmind.world.host import Host
@@ -16,7 +17,10 @@ class JobRunner:
     It holds names and not characters, since a name may pass to a new character at any wait.
     """
 
-    def __init__(self, job: Job, host: Host, delay: float) -> None:
+    def __init__(
+        self, job: Job, host: Host, delay: float, until_unlocked: Callable[[], Awaitable[None]]
+    ) -> None:
+        self._until_unlocked = until_unlocked
         self._job = job
         self._host = host
         self._delay = delay
@@ -27,6 +31,9 @@ class JobRunner:
     @property
     def pending(self) -> int:
         return sum(map(self._pending_for, {*self._waiting, self._in_hand}))
+
+    def has_work_for(self, name: str) -> bool:
+        return name in self._waiting or name == self._in_hand
 
     def notice(self, name: str) -> None:
         if self._pending_for(name):
@@ -45,6 +52,7 @@ class JobRunner:
         await asyncio.sleep(self._delay)
         self._delay = 0
         while self._waiting:
+            await self._until_unlocked()
             name = self._in_hand = next(iter(self._waiting))
             del self._waiting[name]
             try:

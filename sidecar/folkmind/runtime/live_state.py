@@ -2,20 +2,24 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections import Counter
+from collections.abc import Awaitable, Callable, Iterable
 
 from folkmind.features import FEATURES
 from folkmind.runtime.commits import CommitQueue
+from folkmind.runtime.eviction import CharacterEvictor, release_gradually
 from folkmind.runtime.jobs import JobRunner
 from folkmind.runtime.ledger import Ledger
-from folkmind.runtime.loading import CharacterLoader, release_gradually
+from folkmind.runtime.loading import CharacterLoader
 from folkmind.runtime.quota import Quota
 from folkmind.world.feature import Job
 from folkmind.world.host import ComponentT, ResultT
+from folkmind.world.kinds import TALLY
 from folkmind.world.records import AGENT, REPLAY, SETUP, WORLD, Record
 from folkmind.world.services import Services
-from folkmind.world.state import NotLoaded, WorldState
+from folkmind.world.state import Effects, NotLoaded, WorldState
 from folkmind.world.store import WorldStore
+from folkmind_protocol import limits
 from folkmind_protocol.errors import ErrorCode, FolkmindError
 from folkmind_protocol.events import Event
 from folkmind_protocol.operation import Operation
@@ -36,11 +40,15 @@ class LiveState:
         max_slots: int,
     ) -> None:
         self.store = store
-        self.queue = CommitQueue(store, publish, self._on_failed_commit)
-        self.quota = Quota(store, max_bytes, max_slots, lambda: len(self.state.characters))
-        # Held while the state is being replaced, when no call may touch it.
+        self.queue = CommitQueue(store, publish, self.evict, self._on_failed_commit)
+        self.quota = Quota(store, max_bytes, max_slots, lambda: self.state.records.count(TALLY))
+        # Held while the state is being replaced or is on a thread, when nothing may touch it.
         self.lock = asyncio.Lock()
         self.is_stale = True
+        self.on_write: Callable[[Effects], None] = lambda _: None
+        self.on_reload: Callable[[], None] = lambda: None
+        # How many watchers and waiting calls need each character to stay loaded.
+        self._kept: Counter[str] = Counter()
         self._runners: list[JobRunner] = []
         self._job_delay = 0.0
         self._adopt(WorldState((), services, FEATURES))
@@ -64,7 +72,7 @@ class LiveState:
         def write() -> ResultT:
             try:
                 result = work(self.state)
-                self.queue_effects(None)
+                self.queue_effects(self.take_effects(None))
             except Exception:
                 self.undo()
                 raise
@@ -74,30 +82,72 @@ class LiveState:
         return await self.when_loaded(write)
 
     async def when_loaded(self, work: Callable[[], ResultT]) -> ResultT:
-        while True:
-            await self.until_ready()
-            try:
-                return work()
-            except NotLoaded as needed:
-                await self.loader.demand(needed)
+        async def run() -> ResultT:
+            return work()
+
+        return await self.retry_with_loads(run)
+
+    async def retry_with_loads(self, work: Callable[[], Awaitable[ResultT]]) -> ResultT:
+        """Runs `work` until it has the characters that it needs. They stay until it ends."""
+        kept: list[str] = []
+        try:
+            while True:
+                await self.until_ready()
+                try:
+                    return await work()
+                except NotLoaded as needed:
+                    kept += needed.names
+                    self.keep(needed.names)
+                    await self.loader.demand(needed)
+        finally:
+            self.release(kept)
 
     async def until_ready(self) -> None:
         while not self.is_ready:
             async with self.lock:
                 await self.refresh()
 
-    def queue_effects(self, write: Operation | None) -> None:
-        """Sends what a handler has changed on its way to the store."""
-        changes, events, characters = self.state.take_effects()
+    async def until_unlocked(self) -> None:
+        while self.lock.locked():
+            async with self.lock:
+                pass
+
+    def keep(self, names: Iterable[str]) -> None:
+        """These are not evicted until they are released as often."""
+        self._kept.update(names)
+
+    def release(self, names: Iterable[str]) -> None:
+        for name in names:
+            self._kept[name] -= 1
+            if not self._kept[name]:
+                del self._kept[name]
+        self.evict()
+
+    def evict(self, *, everybody: bool = False) -> None:
+        if self.is_ready:
+            budget = self.state.settings.ram_megabytes * limits.MIB
+            self._evictor.evict_to(0 if everybody else budget)
+
+    def take_effects(self, write: Operation | None) -> Effects:
+        """What a handler has changed. It may run on the handler's thread."""
+        effects = self.state.take_effects()
         try:
-            self.quota.charge(write, changes)
+            self.quota.charge(write, effects.changes)
         except FolkmindError:
-            self._discard({partition for partition, _, _ in changes})
+            self.state.discard(effects.partitions)
             raise
-        self.queue.add(changes, events)
-        self.loader.schedule(character.name for character in characters)
-        for character in characters:
+        return effects
+
+    def queue_effects(self, effects: Effects) -> None:
+        """Sends them on their way to the store."""
+        self.queue.add(effects)
+        self.on_write(effects)
+        self.loader.schedule(character.name for character in effects.characters)
+        names = {each.removeprefix(AGENT) for each in effects.partitions if each.startswith(AGENT)}
+        for character in effects.characters:
+            names.discard(character.name)
             self._notice(character.name)
+        self._evictor.measure(names)
 
     def undo(self) -> None:
         """Drops what a handler changed before it failed."""
@@ -111,6 +161,7 @@ class LiveState:
         for runner in self._runners:
             runner.stop()
         self._runners = []
+        self.on_reload()
 
     async def refresh(self, *, allow_damage: bool = False) -> None:
         """Reloads a stale state, keeping the characters that are still true to the store."""
@@ -132,10 +183,12 @@ class LiveState:
         jobs: dict[str, Job] = {}
         for feature in FEATURES:
             jobs.update(feature.jobs(self) if feature.jobs else {})
-        self._runners = [JobRunner(job, self, self._job_delay) for job in jobs.values()]
+        self._runners = [
+            JobRunner(job, self, self._job_delay, self.until_unlocked) for job in jobs.values()
+        ]
         self._job_delay = 0.0
         self.is_stale = False
-        self.loader.schedule(self.state.agents())
+        self.loader.schedule(self.state.characters)
         for name in self.state.characters:
             self._notice(name)
 
@@ -153,22 +206,24 @@ class LiveState:
 
     def _adopt(self, state: WorldState) -> None:
         self.state = state
-        self.loader = CharacterLoader(state, self.store, self._notice)
+        self.loader = CharacterLoader(state, self.store, self._notice, self.until_unlocked)
+        self._evictor = CharacterEvictor(state, self._must_stay, self._has_jobs)
+
+    def _must_stay(self, name: str) -> bool:
+        return name in self._kept or self.queue.has_changes_of(AGENT + name)
+
+    def _has_jobs(self, name: str) -> bool:
+        return any(runner.has_work_for(name) for runner in self._runners)
 
     def _notice(self, name: str) -> None:
+        self._evictor.measure([name])
         for runner in self._runners:
             runner.notice(name)
 
     def _on_failed_commit(self, partitions: set[str]) -> None:
         self._job_delay = _JOB_DELAY
-        self._discard(partitions)
-
-    def _discard(self, partitions: set[str]) -> None:
-        """Forgets what is in memory of partitions whose changes will not reach the store."""
+        self.state.discard(partitions)
         self.invalidate()
-        for partition in partitions:
-            if partition.startswith(AGENT):
-                self.state.characters.pop(partition.removeprefix(AGENT), None)
 
     async def _read(self, partition: str) -> list[Record]:
         return [record async for page in self.store.load(partition) for record in page]

@@ -1,12 +1,18 @@
 """The operations that ask about a world's work, or steer it."""
 
+import asyncio
+from collections import deque
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 
 from folkmind.runtime.commits import Action
 from folkmind.runtime.live_state import LiveState
+from folkmind.world.callers import Caller
+from folkmind.world.failures import as_folkmind_error, not_retryable
 from folkmind.world.feature import handler
 from folkmind.world.kinds import CLOCK
 from folkmind.world.state import WorldState
+from folkmind_protocol.errors import FolkmindError
 from folkmind_protocol.events import Event
 from folkmind_protocol.operations.worlds import (
     Flush,
@@ -17,6 +23,12 @@ from folkmind_protocol.operations.worlds import (
 )
 
 
+@dataclass(eq=False)
+class _Preload:
+    caller: Caller
+    names: deque[str]
+
+
 class StatusHandlers:
     def __init__(
         self, name: str, live: LiveState, list_worlds: Callable[[], Awaitable[list[str]]] | None
@@ -24,15 +36,17 @@ class StatusHandlers:
         self._name = name
         self._live = live
         self._list_worlds = list_worlds
+        self._preloads: list[_Preload] = []
 
     @handler
     def get_world_info(self, state: WorldState, request: GetWorldInfo) -> WorldInfo:
+        preloading = sum(len(preload.names) for preload in self._preloads)
         return WorldInfo(
             name=self._name,
             clock="game" if state.records.get(CLOCK) else "wall",
             settings=state.settings.model_dump(),
-            cold_agents=self._live.loader.waiting,
-            pending_jobs=self._live.pending_jobs,
+            cold_agents=self._live.loader.waiting + preloading,
+            pending_jobs=self._live.pending_jobs + preloading,
             commits=self._live.queue.commits,
         )
 
@@ -46,8 +60,36 @@ class StatusHandlers:
         return act
 
     @handler
-    def preload_agents(self, state: WorldState, request: PreloadAgents) -> None:
-        self._live.loader.schedule(request.names, first=True)
+    def preload_agents(
+        self, state: WorldState, request: PreloadAgents
+    ) -> asyncio.Task[FolkmindError | None]:
+        assert state.caller
+        preload = _Preload(state.caller, deque(request.names))
+        self._preloads.append(preload)
+        return asyncio.create_task(self._preload(preload))
+
+    def leave(self, caller: Caller) -> None:
+        """Ends a caller's preloads early."""
+        for preload in self._preloads:
+            if preload.caller is caller:
+                preload.names.clear()
+
+    async def _preload(self, preload: _Preload) -> FolkmindError | None:
+        def load_next() -> None:
+            if preload.names:
+                with self._live.state.seeing_secrets(preload.caller.sees_secrets):
+                    self._live.state.searching(preload.names[0])
+                preload.names.popleft()
+
+        try:
+            while preload.names:
+                await self._live.when_loaded(load_next)
+                await asyncio.sleep(0)
+        except Exception as error:
+            return not_retryable(as_folkmind_error(error))
+        finally:
+            self._preloads.remove(preload)
+        return None
 
     @handler
     def flush(self, state: WorldState, request: Flush) -> None:

@@ -6,21 +6,22 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from folkmind.runtime import replacements
 from folkmind.runtime.calls import Call
 from folkmind.runtime.commits import REPLAYED
+from folkmind.runtime.eviction import release_gradually
 from folkmind.runtime.live_state import LiveState
-from folkmind.runtime.loading import release_gradually
 from folkmind.runtime.registry import HANDLERS, PREPARATIONS
 from folkmind.runtime.slots import SlotHandlers
 from folkmind.runtime.status import StatusHandlers
-from folkmind.world.callers import ConnectedCaller
+from folkmind.runtime.watchers import Watchers
+from folkmind.world.callers import Caller, ConnectedCaller
 from folkmind.world.failures import as_folkmind_error, not_retryable
 from folkmind.world.feature import handlers_in
 from folkmind.world.services import Services
-from folkmind.world.state import NotLoaded
+from folkmind.world.state import Effects, NotLoaded, TakesLong
 from folkmind.world.store import WorldStore
 from folkmind_protocol.errors import FolkmindError
 from folkmind_protocol.events import Event
@@ -29,6 +30,14 @@ from folkmind_protocol.operation import Operation
 _log = logging.getLogger(__name__)
 
 _PREPARATIONS = {**PREPARATIONS, **replacements.PREPARATIONS}
+
+
+class _Execution(NamedTuple):
+    """`outcome` is an exception, a result, a future of one, or an `Action` that will give one."""
+
+    outcome: Any
+    effects: Effects | None = None
+    has_failed: bool = False
 
 
 class World:
@@ -46,8 +55,12 @@ class World:
         # When it was last opened, called or left, by the monotonic clock.
         self.used_at = time.monotonic()
         live = self._live = LiveState(store, services, self._publish, max_bytes, max_slots)
-        status = StatusHandlers(name, live, list_worlds)
-        self._own_handlers = handlers_in(replacements, SlotHandlers(live), status, *live.components)
+        self._loop: asyncio.AbstractEventLoop
+        self.watchers = Watchers(live)
+        self._status = StatusHandlers(name, live, list_worlds)
+        self._own_handlers = handlers_in(
+            replacements, SlotHandlers(live), self._status, self.watchers, *live.components
+        )
 
     @property
     def epoch(self) -> int:
@@ -59,14 +72,20 @@ class World:
             await self._live.refresh(allow_damage=True)
 
     async def close(self) -> None:
+        for caller in self.callers:
+            self.leave(caller)
+        self.watchers.close()
         await self._live.close()
 
+    def leave(self, caller: Caller) -> None:
+        """Ends what the world does for a caller that will make no more calls."""
+        self.watchers.leave(caller)
+        self._status.leave(caller)
+
     def unload_characters(self) -> None:
-        """Frees their memory, unless there is work to do. The next call loads them."""
-        live = self._live
-        if live.is_ready and not live.pending_jobs:
-            live.invalidate()
-            release_gradually(live.state.characters)
+        """Frees the memory of all that are not watched, unless there is work to do."""
+        if self._live.is_ready and not self._live.pending_jobs:
+            self._live.evict(everybody=True)
 
     def attempt(self, call: Call) -> bool:
         """Takes a call if that needs no waiting, as is usual. Otherwise use `submit`."""
@@ -79,7 +98,7 @@ class World:
             return False
         try:
             self._take(call)
-        except NotLoaded:
+        except (NotLoaded, TakesLong):
             return False
         return True
 
@@ -93,6 +112,7 @@ class World:
                 async with live.lock:
                     await self._replace(call, request)
             elif not request.needs_state:
+                await live.until_unlocked()
                 self._take(call)
             else:
                 if self._wants_measuring(request):
@@ -101,7 +121,7 @@ class World:
                         await live.quota.measure()
                 await live.until_ready()
                 prepared = await self._prepare(call, request)
-                await live.when_loaded(partial(self._take, call, *prepared))
+                await live.retry_with_loads(partial(self._take_anywhere, call, *prepared))
         except Exception as error:
             call.answer(as_folkmind_error(error))
 
@@ -125,25 +145,69 @@ class World:
         return handle(self._live.state, request, *prepared)
 
     def _take(self, call: Call, *prepared: Any) -> None:
-        if self._is_answered_by_ledger(call):
-            return
-        state, queue = self._live.state, self._live.queue
+        if not self._is_answered_by_ledger(call):
+            self._loop = asyncio.get_running_loop()
+            # The handlers of the runtime and of components use the event loop.
+            must_be_quick = type(call.request) in HANDLERS
+            self._conclude(call, self._execute(call, prepared, must_be_quick=must_be_quick))
+
+    async def _take_anywhere(self, call: Call, *prepared: Any) -> None:
+        with suppress(TakesLong):
+            return self._take(call, *prepared)
+        live, state = self._live, self._live.state
+        async with live.lock:
+            if live.state is not state or live.is_stale:  # It changed during the wait for the lock.
+                raise NotLoaded([])
+            began = time.monotonic()
+            execution = await asyncio.to_thread(self._execute, call, prepared, must_be_quick=False)
+            call.seconds_on_thread += time.monotonic() - began
+            if live.is_stale:  # An earlier commit has failed, and this call was built on it.
+                live.state.discard(execution.effects.partitions if execution.effects else ())
+                live.undo()
+                raise NotLoaded([])
+        return self._conclude(call, execution)
+
+    def _execute(self, call: Call, prepared: tuple[Any, ...], *, must_be_quick: bool) -> _Execution:
+        """The part of a call that may run on a thread."""
+        request, live, state = call.request, self._live, self._live.state
         state.caller, state.sees_secrets = call.caller, call.caller.sees_secrets
-        state.on_progress = call.caller.push
+        state.on_progress = lambda event: self._loop.call_soon_threadsafe(call.caller.push, event)
+        state.must_be_quick = must_be_quick
         try:
-            outcome = self._outcome(call, *prepared)
+            if call.stamp and (isinstance(request, FolkmindError) or not request.any_epoch):
+                live.queue.ledger.require_current(call.stamp)
+            if isinstance(request, FolkmindError):
+                raise request
+            if call.is_large or request.lengthy:
+                state.expect_long_work()
+            if not call.stamp:
+                return _Execution(self._run(request, *prepared))
+            live.quota.require_room(request)
+            return _Execution(self._run(request, *prepared), live.take_effects(request))
+        except (NotLoaded, TakesLong) as signal:
+            return _Execution(signal.with_traceback(None), has_failed=True)
         except Exception as error:
-            self._live.undo()
-            if isinstance(error, NotLoaded):
-                raise
-            outcome = as_folkmind_error(error)
+            return _Execution(as_folkmind_error(error), has_failed=True)
         finally:
-            state.caller, state.sees_secrets, state.on_progress = None, True, None
+            state.caller, state.sees_secrets = None, True
+            state.on_progress, state.must_be_quick = None, False
+
+    def _conclude(self, call: Call, execution: _Execution) -> None:
+        outcome, effects, has_failed = execution
+        live, state, queue = self._live, self._live.state, self._live.queue
+        if has_failed:
+            live.undo()
+            if not isinstance(outcome, FolkmindError):
+                raise outcome
+        elif effects:
+            live.queue_effects(effects)
+        elif call.holds and isinstance(call.request, Operation):
+            self.watchers.ask(call.caller, call.request)
         if call.stamp:
             queue.ledger.accept(call.stamp)
-        if state.retrieved:
-            call.caller.push(state.retrieved)
+        if retrieved := state.retrieved:
             state.retrieved = None
+            call.caller.push(retrieved)
         if callable(outcome):
             queue.add_action(call, outcome)
         elif call.stamp:
@@ -152,20 +216,6 @@ class World:
             outcome.add_done_callback(lambda done: call.answer(done.result()))
         else:
             call.answer(outcome)
-
-    def _outcome(self, call: Call, *prepared: Any) -> Any:
-        """A result, a future of one, or an `Action` that will give one."""
-        request, live = call.request, self._live
-        if call.stamp and (isinstance(request, FolkmindError) or not request.any_epoch):
-            live.queue.ledger.require_current(call.stamp)
-        if isinstance(request, FolkmindError):
-            raise request
-        if not call.stamp:
-            return self._run(request, *prepared)
-        live.quota.require_room(request)
-        outcome = self._run(request, *prepared)
-        live.queue_effects(request)
-        return outcome
 
     def _is_answered_by_ledger(self, call: Call) -> bool:
         """Deals with a write that is out of order or was applied before."""
@@ -194,7 +244,7 @@ class World:
             prepared = await self._prepare(call, request)
             if isinstance(call.request, FolkmindError):
                 raise call.request
-            source, changes, event = self._run(request, *prepared)
+            source, changes, event = await asyncio.to_thread(self._run, request, *prepared)
             live.invalidate()
             ledger.raise_epoch(call.stamp.client)
             changes |= ledger.record([(call.stamp, None)])

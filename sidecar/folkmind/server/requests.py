@@ -7,7 +7,7 @@ from folkmind.server.options import Options
 from folkmind.tokens import Grant, read_token
 from folkmind_protocol import PROTOCOL_VERSION, VERSION, limits
 from folkmind_protocol.errors import ErrorCode, FolkmindError
-from folkmind_protocol.operation import Operation
+from folkmind_protocol.operation import Operation, Scope
 from folkmind_protocol.operations import EVENTS, OPERATIONS
 from folkmind_protocol.validation import quoted, suggestion, validate
 from folkmind_protocol.wire import Hello, Request, too_large
@@ -63,6 +63,13 @@ def known_events(names: list[str]) -> frozenset[str]:
     return frozenset(names)
 
 
+def require_scope(op: str, scope: Scope, grant: Grant) -> None:
+    if scope not in grant.scopes:
+        raise FolkmindError(
+            ErrorCode.FORBIDDEN, f"{op} needs the scope {scope.value!r}, which this token lacks."
+        )
+
+
 def read_operation(request: Request, size: int, grant: Grant) -> Operation:
     operation = OPERATIONS.get(request.op)
     if operation is None:
@@ -71,11 +78,7 @@ def read_operation(request: Request, size: int, grant: Grant) -> Operation:
             f"There is no operation {quoted(request.op)}{suggestion(request.op, OPERATIONS)}"
             f" in Folkmind {VERSION}.",
         )
-    if operation.scope not in grant.scopes:
-        raise FolkmindError(
-            ErrorCode.FORBIDDEN,
-            f"{request.op} needs the scope {operation.scope.value!r}, which this token lacks.",
-        )
+    require_scope(request.op, operation.scope, grant)
     if size > limits.MAX_REQUEST_BYTES and not operation.bulk:
         raise too_large(request.op, size, limits.MAX_REQUEST_BYTES)
     if operation.writes and not request.seq:

@@ -15,7 +15,7 @@ from folkmind.runtime.ledger import Stamp
 from folkmind.runtime.world import World
 from folkmind.runtime.worlds import Worlds
 from folkmind.server.outbox import Outbox
-from folkmind.server.requests import known_events, read_operation, require_binary
+from folkmind.server.requests import known_events, read_operation, require_binary, require_scope
 from folkmind.server.throttle import Throttle
 from folkmind.tokens import Grant
 from folkmind.world.failures import as_folkmind_error
@@ -26,7 +26,16 @@ from folkmind_protocol.events import Event
 from folkmind_protocol.operation import Operation, Scope
 from folkmind_protocol.operations import OPERATIONS
 from folkmind_protocol.validation import validate
-from folkmind_protocol.wire import HELLO_ID, Hello, PartJoiner, Request, Subscribe, Tag, too_large
+from folkmind_protocol.wire import (
+    HELLO_ID,
+    Hello,
+    Hold,
+    PartJoiner,
+    Request,
+    Subscribe,
+    Tag,
+    too_large,
+)
 
 if TYPE_CHECKING:
     from folkmind.server.metrics import Metrics
@@ -38,6 +47,10 @@ _REQUESTS_BETWEEN_YIELDS = 16
 # Past this the socket is left unread. A client within the protocol's limits stays below it.
 _MAX_UNANSWERED = 2 * limits.MAX_UNANSWERED_WRITES
 _MAX_UNANSWERED_BYTES = 4 * limits.MAX_REQUEST_BYTES
+# A larger request is checked and run on a thread, so that it holds up no other world.
+_LARGE_BYTES = 16 * 1024
+# These change the connection and not the world, but in order with its calls.
+_CONTROLS = ("subscribe", "hold")
 
 
 @dataclass(frozen=True)
@@ -76,7 +89,7 @@ class Session:
         self._worlds = worlds
         self._world = world
         # Requests behind one that had to wait, such as for a character to load.
-        self._waiting: deque[Call | Request] = deque()
+        self._waiting: deque[tuple[Request, int] | Call] = deque()
         self._catching_up: asyncio.Task[None] | None = None
         self._unanswered = 0
         self._unanswered_bytes = 0
@@ -94,7 +107,9 @@ class Session:
         finally:
             if expiry:
                 expiry.cancel()
+            self.accepting = False
             await self.finish()
+            self._world.leave(self)
             self._world.callers.discard(self)
             self._world.used_at = time.monotonic()
 
@@ -104,11 +119,14 @@ class Session:
 
     async def finish(self) -> None:
         """Waits until every request that was read has been answered."""
+        if not self.accepting:
+            self._world.leave(self)
         while self._unanswered:
             self._all_answered.clear()
             await self._all_answered.wait()
 
     def answer(self, request_id: int, outcome: Any) -> None:
+        self._world.watchers.send_changes()
         self._reply(request_id, outcome)
         if self._metrics and request_id in self._timed:
             op, began = self._timed.pop(request_id)
@@ -121,6 +139,7 @@ class Session:
     def push(self, event: Event) -> None:
         if event.event not in self._events:
             return
+        self._world.watchers.send_changes()
         try:
             if shown := event if self.sees_secrets else without_secrets(event):
                 self._outbox.send([Tag.EVENT, shown.event, list(vars(shown).values())])
@@ -217,7 +236,8 @@ class Session:
             self._timed[request.id] = request.op, began
         self._unanswered += 1
         self._unanswered_bytes += size
-        step = request if request.op == "subscribe" else self._call(request, size)
+        is_checked_later = request.op in _CONTROLS or size > _LARGE_BYTES
+        step = (request, size) if is_checked_later else self._call(request, size)
         if self._catching_up or not self._attempt(step):
             self._waiting.append(step)
             self._catching_up = self._catching_up or asyncio.create_task(self._catch_up())
@@ -233,26 +253,43 @@ class Session:
         if request.seq and (declared is None or declared.writes):
             # A client that leaves `oldest` out is taken to send one write at a time.
             stamp = Stamp(self._client, request.seq, request.oldest or request.seq, request.epoch)
-        return Call(self, request.id, operation, stamp)
+        return Call(self, request.id, operation, stamp, size > _LARGE_BYTES, request.hold)
 
-    def _attempt(self, step: Call | Request) -> bool:
+    def _attempt(self, step: tuple[Request, int] | Call) -> bool:
         if isinstance(step, Call):
             return self._world.attempt(step)
+        request = step[0]
+        if request.op not in _CONTROLS:
+            return False
         try:
-            self._events = known_events(validate(Subscribe, step.args, step.op).events)
+            self._control(request)
         except FolkmindError as error:
-            self.answer(step.id, error)
+            self.answer(request.id, error)
         else:
-            self.answer(step.id, None)
+            self.answer(request.id, None)
         return True
+
+    def _control(self, request: Request) -> None:
+        if request.op == "subscribe":
+            self._events = known_events(validate(Subscribe, request.args, request.op).events)
+        else:
+            require_scope(request.op, Scope.READ, self._grant)
+            hold = validate(Hold, request.args, request.op)
+            self._world.watchers.hold(self, self._outbox.send, hold.generation, hold.watched)
 
     async def _catch_up(self) -> None:
         while self._waiting:
             await self._outbox.make_room()
-            if isinstance(step := self._waiting.popleft(), Call):
-                await self._world.submit(step)
-            else:
-                self._attempt(step)
+            step = self._waiting.popleft()
+            if isinstance(step, Call):
+                await self._submit(step)
+            elif not self._attempt(step):
+                await self._submit(await asyncio.to_thread(self._call, *step))
             if len(self._waiting) % _REQUESTS_BETWEEN_YIELDS == 0:
                 await asyncio.sleep(0)
         self._catching_up = None
+
+    async def _submit(self, call: Call) -> None:
+        await self._world.submit(call)
+        if self._throttle and call.seconds_on_thread:
+            self._throttle.charge(None, time.monotonic() - call.seconds_on_thread)

@@ -25,6 +25,12 @@ from folkmind_protocol.operations.memories import (
 
 # A write indexes this many memories itself. More than that is left to the background.
 _INDEXED_IN_A_WRITE = 4
+# What each takes of RAM besides its text, as tests/world/test_loading.py measures it.
+_CHARACTER_BYTES = 4000
+_ROW_BYTES = 520
+_INDEX_BYTES = 8000
+_INDEXED_ROW_BYTES = 150
+_RECORD_BYTES = 700
 _NO_DEFAULT = object()
 _STORED_FIELDS = [
     (position, name, Memory._field_defaults.get(name, _NO_DEFAULT))
@@ -43,7 +49,6 @@ class Character:
         self.name = name
         self.editor = MemoryEditor(name)
         self.table = self.editor.table
-        self.index = SearchIndex(self.table, language)
         self.embeddings = Embeddings(self.table)
         # What other features keep about this character.
         self.records = Records(name)
@@ -52,7 +57,28 @@ class Character:
         self.orders = array("q")
         self._added = added
         self._language = language
+        self._index: SearchIndex | None = None
         self._public_index: SearchIndex | None = None
+        # A number that is higher for a character that was used later.
+        self.used_at = 0
+        self.was_ever_changed = False
+
+    @property
+    def index(self) -> SearchIndex:
+        """Made when it is first needed, since many characters are never searched."""
+        if self._index is None:
+            self._index = SearchIndex(self.table, self._language)
+        return self._index
+
+    @property
+    def _indexes(self) -> list[SearchIndex]:
+        return [each for each in (self._index, self._public_index) if each is not None]
+
+    def estimate_bytes(self) -> int:
+        rows, text = len(self.table.rows), self.table.text_size
+        indexed = (_INDEX_BYTES + rows * _INDEXED_ROW_BYTES + text) * len(self._indexes)
+        others = self.records.count() * _RECORD_BYTES + self.embeddings.estimate_bytes()
+        return _CHARACTER_BYTES + rows * _ROW_BYTES + text + indexed + others
 
     @property
     def whole(self) -> "Character":
@@ -78,12 +104,11 @@ class Character:
     @property
     def backlog(self) -> int:
         """How many rows its indexes have yet to take in."""
-        return self.index.backlog + (self._public_index.backlog if self._public_index else 0)
+        return sum(index.backlog for index in self._indexes)
 
     def catch_up(self, rows: int) -> None:
-        self.index.catch_up(rows)
-        if self._public_index:
-            self._public_index.catch_up(rows)
+        for index in self._indexes:
+            index.catch_up(rows)
 
     @property
     def is_changed(self) -> bool:
@@ -107,8 +132,7 @@ class Character:
             self._added = max(self._added, self.orders[-1] + 1)
 
     def set_language(self, language: str) -> None:
-        self.index = SearchIndex(self.table, language)
-        self._language, self._public_index = language, None
+        self._language, self._index, self._public_index = language, None, None
 
     def tally(self) -> Tally:
         return Tally(active=self.table.active_count, total=len(self.table), added=self._added)
@@ -131,8 +155,8 @@ class Character:
                     changes[self.partition, EMBEDDING.name, old.id] = None
             if memory := new or old:
                 changes[self.partition, MEMORY.name, memory.id] = new and self._stored(row, new)
-        if self.index.backlog <= _INDEXED_IN_A_WRITE:
-            self.index.catch_up(_INDEXED_IN_A_WRITE)
+        if self._index and self._index.backlog <= _INDEXED_IN_A_WRITE:
+            self._index.catch_up(_INDEXED_IN_A_WRITE)
         events.extend(self._events(list(net.values())))
         return [old for _, old, new in net.values() if old and not new]
 
@@ -146,7 +170,8 @@ class Character:
             changes[record[:3]] = None
 
     def _reindex(self, row: int, old: Memory, new: Memory | None) -> None:
-        self.index.replaced(row, old, new)
+        if self._index:
+            self._index.replaced(row, old, new)
         if self._public_index and not old.secret:
             self._public_index.replaced(row, old, unless_secret(new))
         elif old.secret and unless_secret(new):

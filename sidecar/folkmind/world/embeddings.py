@@ -6,6 +6,8 @@ from folkmind.memory.table import MemoryTable
 from folkmind.search.meaning import Vector, Vectors, from_text
 from folkmind.world.kinds import Embedding
 
+_VECTOR_BYTES = 384 * 4
+
 
 class Embeddings:
     """A row has at most one vector. Those of several models coexist while one replaces another."""
@@ -21,6 +23,9 @@ class Embeddings:
         if model not in self._by_model:
             self._by_model[model] = Vectors()
         return self._by_model[model]
+
+    def estimate_bytes(self) -> int:
+        return len(self._by_model) * len(self._table.rows) * _VECTOR_BYTES
 
     def load(self, row: int, stored: Embedding) -> None:
         with suppress(ValueError):  # A vector is derived, so an unusable one is just made again.

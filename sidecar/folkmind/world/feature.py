@@ -7,6 +7,7 @@ from typing import Any, Protocol, TypeAlias, TypeVar
 
 from folkmind.world.character import Character
 from folkmind.world.host import Component, Host
+from folkmind.world.questions import Questions
 from folkmind.world.records import Kind
 from folkmind.world.state import Hooks, WorldState
 from folkmind_protocol.operation import Operation
@@ -41,6 +42,10 @@ class Feature(Hooks):
     # By name, so that a later feature can do a job in place of an earlier one.
     jobs: Callable[[Host], Mapping[str, Job]] | None = None
     component: Callable[[Host], Component] | None = None
+    # Every hot read about a watched character, with `ANY` for the arguments that are not listed.
+    character_questions: Callable[[WorldState, str], Questions] | None = None
+    # The hot reads about no character, which a game gets while it watches anybody.
+    world_questions: Callable[[WorldState], Questions] | None = None
 
 
 def handler(function: HandlerT) -> HandlerT:
@@ -48,7 +53,8 @@ def handler(function: HandlerT) -> HandlerT:
 
     A handler never waits, and is run again if it asks for a character that is not loaded. If it
     raises, its changes are undone, which costs a reload: check first where that is easy. A read
-    that cannot be answered yet returns a future.
+    that cannot be answered yet returns a future. A long one is run on a thread, with the world to
+    itself, so a feature's function must not use the event loop.
     """
     vars(function)["handles"] = function.__annotations__["request"]
     return function

@@ -32,7 +32,7 @@ class PublicCharacter(Character):
         return self._whole
 
     @property
-    def index(self) -> SearchIndex:  # type: ignore[override]  # Made only if a search asks.
+    def index(self) -> SearchIndex:
         return self._whole.public_index()
 
     def hides(self, memory_id: str) -> bool:

@@ -92,6 +92,11 @@ class Records:
         given = settings.model_dump(exclude_unset=True)
         self.put(kind, "", (self.get(kind) or {}) | given or None)
 
+    def count(self, kind: Kind[Any] | None = None) -> int:
+        if kind:
+            return len(self._values.get(kind.name, ()))
+        return sum(map(len, self._values.values()))
+
     def in_partition(self, partition: str) -> Iterator[Record]:
         for name, values in self._values.items():
             if self._partitions[name] == partition:

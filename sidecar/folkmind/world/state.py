@@ -1,15 +1,19 @@
 """One world in memory. Handlers read and change it without waiting for anything."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import NamedTuple
+from itertools import count
+from typing import NamedTuple, cast
 
+from folkmind.memory.curves import Curve
 from folkmind.world.callers import Caller
 from folkmind.world.character import Character
-from folkmind.world.kinds import CLOCK, IDS_MINTED, SETTINGS, TALLY, Tally
+from folkmind.world.dependencies import Changing, Dependencies, TrackedCharacter, TrackedRecords
+from folkmind.world.kinds import CLOCK, IDS_MINTED, MEMORY, SETTINGS, TALLY, Tally
 from folkmind.world.public_character import PublicCharacter
-from folkmind.world.records import ChangeSet, Record, Records
+from folkmind.world.records import AGENT, WORLD, ChangeSet, Record, Records
 from folkmind.world.services import Services
 from folkmind_protocol.errors import ErrorCode, FolkmindError
 from folkmind_protocol.events import Event
@@ -20,6 +24,9 @@ from folkmind_protocol.settings import WorldSettings
 # A search indexes this many memories itself. For more it waits, and others are served meanwhile.
 _INDEXED_IN_A_SEARCH = 16
 _LOOKUPS_KEPT = 1024
+# A write to more characters than this would hold other worlds up.
+_EDITED_ON_THE_LOOP = 16
+_uses = count(1)
 
 
 class NotLoaded(Exception):
@@ -34,8 +41,13 @@ class NotLoaded(Exception):
         self.memory_id = memory_id
 
 
+class TakesLong(Exception):
+    """A handler has much to do. It is run again on a thread."""
+
+
 class Effects(NamedTuple):
     changes: ChangeSet
+    partitions: set[str]
     events: list[Event]
     characters: list[Character]
 
@@ -62,7 +74,7 @@ class WorldState:
         self, records: Iterable[Record], services: Services, hooks: Sequence[Hooks] = ()
     ) -> None:
         self.hooks = hooks
-        self.records = Records()
+        self.records = self._records = Records()
         for record in records:
             self.records.load(record)
         self.settings = WorldSettings.model_validate(self.records.get(SETTINGS) or {})
@@ -77,10 +89,16 @@ class WorldState:
         # False only while a call runs whose caller may not read secrets. Characters are then handed
         # out as `PublicCharacter`.
         self.sees_secrets = True
+        # True while a call runs on the event loop that could also run on a thread.
+        self.must_be_quick = False
+        # Counts the times that what is stored of an unloaded character may have changed.
+        self.unloads = 0
+        self._needs: Dependencies | None = None
+        self._is_spoilt = False
         self._silenced = False
         self._edited: dict[str, Character] = {}
         self._stranger = Character("", "none")
-        # True of unloaded characters for as long as this state lives: only loaded ones change.
+        # True of unloaded characters, since only loaded ones change.
         self._stored_holders: dict[str, frozenset[str]] = {}
 
     def reloaded(self, records: Iterable[Record]) -> "WorldState":
@@ -92,8 +110,41 @@ class WorldState:
 
     @property
     def now(self) -> float:
-        clock = self.records.get(CLOCK)
+        """A held answer that reads this is made again whenever the time moves.
+
+        `follow` and `has_passed` spare it that.
+        """
+        now = self._read_clock()
+        if self._needs:
+            self._needs.limit(now, math.nextafter(now, math.inf))
+        return now
+
+    def follow(self, curve: Curve | None) -> float:
+        """A curve's present value, or with None the time, to put into an answer unchanged."""
+        now = self._read_clock()
+        value = curve.at(now) if curve else float(now)
+        is_changing = curve is None or (curve.half_life and curve.terms)
+        return Changing(value, curve) if self._needs and is_changing else value
+
+    def has_passed(self, moment: float) -> bool:
+        has_passed = self._read_clock() >= moment
+        if self._needs:
+            self._needs.limit(*((moment, math.inf) if has_passed else (-math.inf, moment)))
+        return has_passed
+
+    def _read_clock(self) -> float:
+        clock = self._records.get(CLOCK)
         return self.services.wall_clock() if clock is None else clock["now"]
+
+    @contextmanager
+    def tracking(self, needs: Dependencies, *, sees_secrets: bool) -> Iterator[None]:
+        """Notes in `needs` what is read meanwhile. Nothing may be changed."""
+        saw_secrets, self.sees_secrets, self._needs = self.sees_secrets, sees_secrets, needs
+        self.records = cast(Records, TrackedRecords(self._records, WORLD, needs.records))
+        try:
+            yield
+        finally:
+            self.sees_secrets, self._needs, self.records = saw_secrets, None, self._records
 
     @contextmanager
     def seeing_secrets(self, sees: bool = True) -> Iterator[None]:
@@ -126,7 +177,34 @@ class WorldState:
 
     def loaded(self, name: str) -> Character | None:
         """A character that is in memory, with its secrets. It may be new in the running write."""
-        return self.characters.get(name) or self._edited.get(name)
+        if self._needs:
+            self._needs.records.add((AGENT + name, None, None))
+        return self._use(name)
+
+    def _use(self, name: str) -> Character | None:
+        if character := self.characters.get(name) or self._edited.get(name):
+            character.used_at = next(_uses)
+        return character
+
+    def admit(self, character: Character) -> None:
+        """Takes in a character that was read from the store."""
+        self.characters[character.name] = character
+        character.used_at = next(_uses)
+
+    def unload(self, name: str) -> Character:
+        """For a character all of whose changes are in the store."""
+        character = self.characters.pop(name)
+        if character.was_ever_changed:
+            self._stored_holders.clear()
+            self.unloads += 1
+        return character
+
+    def discard(self, partitions: Iterable[str]) -> None:
+        """Forgets the characters whose changes will not reach the store. It needs a reload."""
+        self._is_spoilt = True
+        for partition in partitions:
+            if partition.startswith(AGENT):
+                self.characters.pop(partition.removeprefix(AGENT), None)
 
     def is_unloaded(self, name: str) -> bool:
         return name not in self.characters and self.records.get(TALLY, name) is not None
@@ -135,7 +213,10 @@ class WorldState:
         """A character to read. An unknown name reads as empty, and leaves no trace."""
         if self.is_unloaded(name):
             raise NotLoaded([name])
-        return self._for_caller(self.loaded(name) or self._stranger)
+        character = self._for_caller(self._use(name) or self._stranger)
+        if self._needs:
+            return cast(Character, TrackedCharacter(character, self._needs.records))
+        return character
 
     def _for_caller(self, character: Character) -> Character:
         return character if self.sees_secrets else PublicCharacter(character, self._reserves_id)
@@ -151,12 +232,14 @@ class WorldState:
 
     def holds(self, name: str, memory_id: str) -> bool:
         """Whether a character has a memory. It loads nobody, unless secrets are hidden."""
-        if character := self.loaded(name):
+        if self._needs:
+            self._needs.records.add((AGENT + name, MEMORY.name, memory_id))
+        if character := self._use(name):
             table = character.table
             return memory_id in table.row_of and (
                 self.sees_secrets or not table.is_secret(memory_id)
             )
-        tally = self.records.get(TALLY, name)
+        tally = self._records.get(TALLY, name)
         holds = bool(tally and tally["total"]) and name in self._stored_holders_of(memory_id)
         if holds and not self.sees_secrets:
             raise NotLoaded(sorted(filter(self.is_unloaded, self._stored_holders_of(memory_id))))
@@ -188,11 +271,19 @@ class WorldState:
         """Characters to change. Ask for all of them before changing anything."""
         if unloaded := [name for name in names if self.is_unloaded(name)]:
             raise NotLoaded(unloaded)
+        if len(names) > _EDITED_ON_THE_LOOP:
+            self.expect_long_work()
         for name in names:
             if name not in self._edited:
-                known = self.characters.get(name)
+                known = self._use(name)
                 self._edited[name] = known or Character(name, self.settings.language)
         return [self._for_caller(self._edited[name]) for name in names]
+
+    def expect_long_work(self) -> None:
+        """Has the running call start again on a thread, unless it has changed something."""
+        edits = (each.is_changed for each in self._edited.values())
+        if self.must_be_quick and not (self.records.changes or any(edits)):
+            raise TakesLong
 
     def remove(self, name: str) -> bool:
         """Deletes all that any feature keeps of a character. Returns whether there was any."""
@@ -240,7 +331,8 @@ class WorldState:
                 for hook in filter(None, (each.on_memories_forgotten for each in self.hooks)):
                     hook(character, forgotten)
             changes.update(character.records.take_changes())
-            self.characters[character.name] = character
+            character.was_ever_changed = True
+            self.admit(character)
             self.records.put(TALLY, character.name, character.tally())
         self._edited.clear()
         self._silenced = False
@@ -250,7 +342,7 @@ class WorldState:
             changed = list(self.characters.values())
             for character in changed:
                 character.set_language(self._language)
-        return Effects(changes, events, changed)
+        return Effects(changes, {partition for partition, _, _ in changes}, events, changed)
 
     def abandon(self) -> bool:
         """Drops a handler's unfinished work. True if the state no longer matches its records."""
@@ -261,4 +353,4 @@ class WorldState:
         self._silenced = False
         self.events.clear()
         self.retrieved = None
-        return bool(self.records.take_changes() or changed)
+        return bool(self.records.take_changes() or changed or self._is_spoilt)

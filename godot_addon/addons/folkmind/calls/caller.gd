@@ -1,5 +1,5 @@
 extends RefCounted
-## Makes a manager's calls in the four ways: queued, blocking, awaited and signalled.
+## Makes a manager's calls in the five ways: queued, blocking, hot, awaited and signalled.
 
 const _Protocol := preload("../generated/protocol.gd")
 const _Link := preload("../connection/link.gd")
@@ -9,14 +9,24 @@ const _Session := preload("../connection/session.gd")
 const _Envelopes := preload("../wire/envelopes.gd")
 const _Settings := preload("../settings.gd")
 const _SignalQueue := preload("signal_queue.gd")
+const _HotReads := preload("hot_reads.gd")
+const _KnownAxes := preload("known_axes.gd")
 const _Rows := preload("rows.gd")
 const _StartUp := preload("start_up.gd")
 const _Turns := preload("turns.gd")
 
 ## Writes are sent at the end of the frame, or earlier when this many are waiting.
 const _CALLS_PER_POLL := 64
+const _STALE := {
+	"code": "stale",
+	"message": "This is the last answer that the sidecar gave. It may have changed since.",
+}
 
-var last_error := {}
+var hot := _HotReads.new()
+var last_error := {}:
+	set(error):
+		last_error = error
+		hot.held.trusted_until = 0
 ## For the performance monitors, which may reset the longest.
 var calls_made := 0
 var blocked_usec := 0
@@ -26,6 +36,7 @@ var _manager: Node
 var _signals: _SignalQueue
 var _turns: _Turns
 var _envelopes := _Envelopes.new()
+var _axes := _KnownAxes.new()
 var _start_up := _StartUp.new()
 var _address := _Address.from_settings()
 var _session: _Session
@@ -64,11 +75,38 @@ func queue(operation: String, arguments: Dictionary, subject := "") -> bool:
 	return request.error.is_empty()
 
 
-func block(operation: String, arguments: Dictionary, fallback: Variant, subject := "") -> Variant:
+## Gives a held answer if it can. The manager has already tried the shortcut to it.
+func read_hot(
+	operation: String, arguments: Dictionary, fallback: Variant, subject := ""
+) -> Variant:
+	if _is_on_another_thread(operation):
+		return fallback
+	start()
+	if hot.is_look_due():
+		_poll()
+	var values := arguments.values()
+	var answer: Variant = hot.held.find(operation, values)
+	var verdict := _HotReads.Verdict.ASK if answer == null else hot.judge()
+	if verdict == _HotReads.Verdict.ASK:
+		# Its answer also brings all the held ones up to date.
+		var result: Variant = block(operation, arguments, fallback, subject, answer == null)
+		if answer == null or last_error.get("code") not in ["timeout", "unavailable"]:
+			return result
+		last_error = _STALE.duplicate()
+	else:
+		last_error = _STALE.duplicate() if verdict == _HotReads.Verdict.STALE else {}
+		hot.trust(operation, values, answer)
+	return hot.held.evaluate(answer)
+
+
+func block(
+	operation: String, arguments: Dictionary, fallback: Variant, subject := "", holds := false
+) -> Variant:
 	if _is_on_another_thread(operation):
 		return fallback
 	var started := Time.get_ticks_usec()
-	var request := _submit(operation, arguments, subject, _Request.Waiter.BLOCKED_CALLER)
+	var waiter := _Request.Waiter.BLOCKED_CALLER
+	var request := _submit(operation, arguments, subject, waiter, false, holds and hot.can_hold)
 	_session.block_on(request)
 	var usec := Time.get_ticks_usec() - started
 	blocked_usec += usec
@@ -119,6 +157,7 @@ func use_world(world: String) -> void:
 	if is_new:
 		_sessions[key] = _Session.new(world, _address)
 	_session = _sessions[key]
+	hot.use_session(_session)
 	_session.event_arrived.connect(_turns.note_event)
 	_session.replaced.connect(_signals.drop_events_of_playthrough)
 	if is_new:
@@ -261,10 +300,14 @@ func _submit(
 	subject: String,
 	waiter: _Request.Waiter,
 	follows_turn := false,
+	holds := false,
 ) -> _Request:
 	if _session == null:
 		start()
 	calls_made += 1
+	hot.note_call(operation, arguments)
+	if operation == "define_feeling_axes":
+		_axes.note_definition(arguments.axes)
 	var opens_turn: bool = (
 		_Protocol.OPERATIONS[operation] & _Protocol.SIGNALLED and _turns.open(arguments)
 	)
@@ -273,7 +316,7 @@ func _submit(
 		_session.link.events = _signals.list_heard_events(false)
 	if operation in _Protocol.DEFAULTS:
 		_drop_defaults(arguments, _Protocol.DEFAULTS[operation])
-	var request := _Request.new(operation, arguments, _envelopes)
+	var request := _Request.new(operation, arguments, _envelopes, holds)
 	request.subject = subject
 	request.waiter = waiter
 	request.is_of_turn = opens_turn or follows_turn
@@ -310,8 +353,12 @@ func _drop_defaults(arguments: Dictionary, defaults: Dictionary) -> void:
 
 func _take_outcome(request: _Request, fallback: Variant) -> Variant:
 	last_error = request.error.duplicate()
+	if request.operation == "get_feelings":
+		if last_error:
+			return _axes.adapt(fallback)
+		_axes.note_feelings(request.result)
 	if last_error:
 		return fallback
-	if request.result == null:
-		return true if fallback is bool else fallback
+	if request.result == null and fallback is bool:
+		return true
 	return _Rows.revive(_Protocol.RESULT_SHAPES.get(request.operation), request.result)

@@ -28,6 +28,8 @@ var last_error: Dictionary:
 		_caller.last_error = error
 
 var _caller := _Caller.new(self)
+var _held := _caller.hot.held
+var _main_thread := OS.get_main_thread_id()
 
 
 func _init() -> void:

@@ -2,7 +2,8 @@ extends RefCounted
 ## Decides how long to wait for a request, and whether the sidecar is frozen.
 ##
 ## Only the time without any answer counts toward a deadline. Each answer to an earlier request
-## starts the count again.
+## starts the count again. So does the answer to a ping from a local sidecar, which is then working.
+## But for that it is waited for only up to the bulk deadline.
 
 const _Settings := preload("../settings.gd")
 const _Heartbeat := preload("heartbeat.gd")
@@ -11,6 +12,8 @@ const _Request := preload("request.gd")
 
 ## A request gets one more millisecond for this many bytes of the writes that were sent before it.
 const _BYTES_PER_MS := 256
+## A local sidecar is asked whether it is alive after this share of the read deadline.
+const _SHARE_BEFORE_ASKING := 0.2
 
 ## The import at the first start, until it is answered. Reads must wait for it.
 var start_up_request: _Request
@@ -20,6 +23,8 @@ var _read_ms: int = _Settings.get_value("deadlines/read_ms")
 var _write_ms: int = _Settings.get_value("deadlines/write_ms")
 var _bulk_ms: int = _Settings.get_value("deadlines/bulk_ms")
 var _heard_at := 0
+var _alive_at := 0
+var _asked_at := 0
 ## When the unanswered ping was sent, or -1. The ping checks that the sidecar is still alive.
 var _pinged_at := -1
 
@@ -52,6 +57,12 @@ func note_progress() -> void:
 	_pinged_at = -1
 
 
+func note_sign_of_life() -> void:
+	_pinged_at = -1
+	if _link.heartbeat.interval_ms == 0:
+		_alive_at = _link.now
+
+
 func clear_ping() -> void:
 	_pinged_at = -1
 
@@ -69,7 +80,12 @@ func check(request: _Request, bytes_ahead: int) -> Dictionary:
 	var immediate_error := _find_immediate_error(request)
 	if immediate_error:
 		return immediate_error
-	var silence := _link.now - maxi(request.made_at, _heard_at)
+	var waited := _link.now - maxi(request.made_at, _heard_at)
+	var silence := mini(waited, _link.now - _alive_at) if waited < _bulk_ms else waited
+	var idle_ms := mini(silence, _link.now - _asked_at)
+	if idle_ms >= _read_ms * _SHARE_BEFORE_ASKING and _link.heartbeat.interval_ms == 0:
+		_asked_at = _link.now
+		_link.ping()
 	if silence < request.deadline_ms:
 		return {}
 	@warning_ignore("integer_division")
@@ -81,7 +97,7 @@ func check(request: _Request, bytes_ahead: int) -> Dictionary:
 	if _pinged_at < 0:
 		_pinged_at = _link.now
 		_link.ping()
-	var message := "%s: the sidecar was silent for %d ms." % [request.operation, silence]
+	var message := "%s: the sidecar gave no answer for %d ms." % [request.operation, silence]
 	return {"code": "timeout", "message": message}
 
 

@@ -19,6 +19,9 @@ var queued_bytes := 0
 var bytes_in_flight := 0
 ## The retryable error with which the sidecar refuses writes, or empty if it does not.
 var refusal := {}
+## The number of the latest write, and of the latest whose effects have arrived.
+var last_seq := 0
+var seen_seq := 0
 
 var _envelopes := _Envelopes.new()
 var _last_id := _Link.CONTROL_ID
@@ -29,18 +32,17 @@ var _unsent_reads: Array[_Request] = []
 var _writes := {}
 var _oldest_seq := 1
 var _next_seq_to_send := 1
-var _last_seq := 0
 var _retry_at := 0
 var _retry_delay := _FIRST_RETRY_MS
 
 
 func add(request: _Request) -> void:
 	if request.writes:
-		_last_seq += 1
-		_writes[_last_seq] = request
+		last_seq += 1
+		_writes[last_seq] = request
 	else:
 		_unsent_reads.append(request)
-	request.seq = _last_seq
+	request.seq = last_seq
 	if request.is_kept:
 		queued_bytes += request.size
 
@@ -57,7 +59,7 @@ func remove(request: _Request) -> void:
 	var was_in_flight := request.id != 0
 	_remove_from_flight(request)
 	_writes.erase(request.seq)
-	while _oldest_seq <= _last_seq and not _writes.has(_oldest_seq):
+	while _oldest_seq <= last_seq and not _writes.has(_oldest_seq):
 		_oldest_seq += 1
 	if refusal and _writes_in_flight == 0 and (was_in_flight or _writes.is_empty()):
 		refusal = {}
@@ -92,7 +94,7 @@ func send(socket: _MessageSocket) -> void:
 	if refusal and _writes_in_flight == 0:
 		_next_seq_to_send = _oldest_seq
 	for _send in _SENDS_PER_POLL:
-		var has_unsent := _next_seq_to_send <= _last_seq or not _unsent_reads.is_empty()
+		var has_unsent := _next_seq_to_send <= last_seq or not _unsent_reads.is_empty()
 		var request := _take_next() if has_unsent and socket.has_room() else null
 		if request == null:
 			return
@@ -130,16 +132,17 @@ func requeue_in_flight() -> void:
 		if not request.writes:
 			reads.append(request)
 	_unsent_reads = reads + _unsent_reads
+	seen_seq = mini(seen_seq, _oldest_seq - 1)
 	_next_seq_to_send = _oldest_seq
 	retry_now()
 
 
 func _take_next() -> _Request:
-	while _next_seq_to_send <= _last_seq and not _writes.has(_next_seq_to_send):
+	while _next_seq_to_send <= last_seq and not _writes.has(_next_seq_to_send):
 		_next_seq_to_send += 1
 	var has_read := not _unsent_reads.is_empty()
 	if not (has_read and _unsent_reads[0].seq < _next_seq_to_send):
-		if _next_seq_to_send <= _last_seq and _may_send_write():
+		if _next_seq_to_send <= last_seq and _may_send_write():
 			_next_seq_to_send += 1
 			return _writes[_next_seq_to_send - 1]
 		if not refusal:

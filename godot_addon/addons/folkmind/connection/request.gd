@@ -48,13 +48,13 @@ var body: PackedByteArray
 
 
 ## Encodes the arguments at once, so that the game may go on to change them. May set [member error].
-func _init(name: String, arguments: Dictionary, envelopes: _Envelopes) -> void:
+func _init(name: String, arguments: Dictionary, envelopes: _Envelopes, holds := false) -> void:
 	operation = name
 	var traits: int = _Protocol.OPERATIONS[name]
 	writes = traits & _Protocol.WRITES != 0
 	is_bulk = traits & _Protocol.BULK != 0
 	is_kept = traits & _Protocol.QUEUED != 0
-	body = envelopes.open(name, arguments, writes)
+	body = envelopes.open(name, arguments, writes, holds)
 	size = body.size() + _OVERHEAD_BYTES
 	var limit := _Protocol.MAX_BULK_BYTES if is_bulk else _Protocol.MAX_REQUEST_BYTES
 	if body.is_empty():

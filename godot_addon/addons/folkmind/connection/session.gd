@@ -2,6 +2,8 @@ extends RefCounted
 ## One world's requests: it matches answers to them, and decides when to stop waiting.
 
 signal event_arrived(event: String, fields: Array)
+## The sidecar sent changes to the held answers.
+signal answers_changed(message: Array)
 ## A load, an import or a new game has taken the place of the playthrough.
 signal replaced
 ## A request failed, or a coroutine's request succeeded.
@@ -11,6 +13,7 @@ signal writes_held(write: _Request, error: Dictionary)
 
 const _Protocol := preload("../generated/protocol.gd")
 const _Settings := preload("../settings.gd")
+const _Writer := preload("../wire/msgpack_writer.gd")
 const _Address := preload("address.gd")
 const _Link := preload("link.gd")
 const _Outbox := preload("outbox.gd")
@@ -62,6 +65,17 @@ func is_idle() -> bool:
 
 func count_writes() -> int:
 	return _outbox.count_writes() - (0 if link.address.is_own else provisional.size())
+
+
+## Whether the changes that this session's writes make to the held answers have all arrived.
+func has_seen_own_writes() -> bool:
+	return _outbox.seen_seq >= _outbox.last_seq
+
+
+## Sends a message ahead of the requests that wait. Its answer only shows that the sidecar is alive.
+func send_control(operation: String, arguments: Dictionary) -> void:
+	var message := {"id": _Link.CONTROL_ID, "op": operation, "args": arguments}
+	link.socket.send(_Writer.new().pack(message))
 
 
 ## Takes back a request that was never sent and that nobody waits for.
@@ -156,15 +170,20 @@ func _receive(message: Array) -> void:
 	var tag: int = message[0]
 	if tag == _Protocol.Tag.REPLY or tag == _Protocol.Tag.ERROR:
 		var request := _outbox.find(message[1])
+		if request and (tag == _Protocol.Tag.REPLY or not message[2].retryable):
+			# The sidecar sends the effects of all that came before a request ahead of its answer.
+			_outbox.seen_seq = maxi(_outbox.seen_seq, request.seq)
 		if request and tag == _Protocol.Tag.REPLY:
 			request.result = message[2]
 			_conclude(request, _Request.NO_ERROR)
 			return
-		_deadlines.clear_ping()
+		_deadlines.note_sign_of_life()
 		if request:
 			_handle_error(request, message[2])
 		elif message[1] == null:
 			push_error("Folkmind: the sidecar could not read a request: " + message[2].message)
+	elif tag == _Protocol.Tag.HELD:
+		answers_changed.emit(message)
 	elif tag == _Protocol.Tag.EVENT:
 		event_arrived.emit(message[1], message[2])
 	elif tag == _Protocol.Tag.EPOCH:

@@ -825,11 +825,27 @@ func list_worlds() -> Array[String]:
 	return Array(texts, TYPE_STRING, &"", null)
 
 
-## Loads these characters before the others, after a start or after a slot is loaded. [br]
+## Loads these characters and prepares their searches, so that their first calls are fast. [br]
+## The answer comes when they are ready. Other calls do not wait for it. [br]
 ## Returns whether it succeeded.
 func preload_agents(names: Array) -> bool:
 	var sent := {"names": names}
 	return await _caller.resolve("preload_agents", sent, false)
+
+
+## Keeps these characters loaded, and keeps the answers to all their hot reads in the addon. [br]
+## The answer comes when they are ready. They stay watched through loads and reconnections. [br]
+## Returns whether it succeeded.
+func watch_agents(names: Array) -> bool:
+	var sent := {"names": names}
+	return await _caller.resolve("watch_agents", sent, false)
+
+
+## Stops watching these characters, however often they were watched. [br]
+## Returns whether it succeeded.
+func unwatch_agents(names: Array) -> bool:
+	var sent := {"names": names}
+	return await _caller.resolve("unwatch_agents", sent, false)
 
 
 ## Waits until every earlier write of this client is on disk. [br]

@@ -76,6 +76,9 @@ signal settings_changed(settings: Dictionary)
 
 const _Arguments := preload("../calls/arguments.gd")
 const _Entry := preload("../entry.gd")
+const _NO_SHORTCUTS := {}
+
+
 
 
 ## Adds a turn of the game to the archive. [br]
@@ -888,11 +891,27 @@ func list_worlds() -> Array[String]:
 	return Array(texts, TYPE_STRING, &"", null)
 
 
-## Loads these characters before the others, after a start or after a slot is loaded. [br]
+## Loads these characters and prepares their searches, so that their first calls are fast. [br]
+## The answer comes when they are ready. Other calls do not wait for it. [br]
 ## This call is queued, so it does not wait.
 func preload_agents(names: Array) -> void:
 	var sent := {"names": names}
 	_caller.queue("preload_agents", sent)
+
+
+## Keeps these characters loaded, and keeps the answers to all their hot reads in the addon. [br]
+## The answer comes when they are ready. They stay watched through loads and reconnections. [br]
+## This call is queued, so it does not wait.
+func watch_agents(names: Array) -> void:
+	var sent := {"names": names}
+	_caller.queue("watch_agents", sent)
+
+
+## Stops watching these characters, however often they were watched. [br]
+## This call is queued, so it does not wait.
+func unwatch_agents(names: Array) -> void:
+	var sent := {"names": names}
+	_caller.queue("unwatch_agents", sent)
 
 
 ## Waits until every earlier write of this client is on disk. [br]

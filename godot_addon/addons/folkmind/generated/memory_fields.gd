@@ -64,7 +64,7 @@ var actor: String = ""
 var refuted: bool = false
 
 
-## Returns the writable fields. It leaves out an [constant UNSET] timestamp, and empty facts.
+## Returns the writable fields. It omits an [constant UNSET] timestamp and empty facts.
 func to_dict() -> Dictionary:
 	var fields := {
 		"id": id,

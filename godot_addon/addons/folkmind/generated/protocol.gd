@@ -3,7 +3,7 @@
 extends RefCounted
 ## The constants and tables of the protocol.
 
-enum Tag { REPLY = 0, ERROR = 1, EVENT = 2, EPOCH = 3, PART = 4 }
+enum Tag { REPLY = 0, ERROR = 1, EVENT = 2, EPOCH = 3, PART = 4, HELD = 5 }
 
 const VERSION := 1
 const PART_BYTES := 524288
@@ -130,6 +130,8 @@ const OPERATIONS := {
 	"get_world_info": 0,
 	"list_worlds": 0,
 	"preload_agents": QUEUED,
+	"watch_agents": QUEUED,
+	"unwatch_agents": QUEUED,
 	"flush": WRITES | BULK,
 }
 
@@ -220,4 +222,5 @@ const WORLD_SETTINGS := {
 	"semantic_weight": [0.6, PROPERTY_HINT_RANGE, "0,1,0.001"],
 	"day_length": [0.0, PROPERTY_HINT_RANGE, "0,10000000000000,0.001,hide_slider"],
 	"midnight": [0.0, PROPERTY_HINT_RANGE, "-10000000000000,10000000000000,0.001,hide_slider"],
+	"ram_megabytes": [120.0, PROPERTY_HINT_RANGE, "0.001,1000000,0.001,hide_slider"],
 }

@@ -26,13 +26,18 @@ func _init() -> void:
 
 
 ## Returns the body, or no bytes if the arguments cannot be encoded.
-func open(operation: String, arguments: Dictionary, writes: bool) -> PackedByteArray:
+## With [param holds], the sidecar is asked to keep the answer current.
+func open(operation: String, arguments: Dictionary, writes: bool, holds: bool) -> PackedByteArray:
 	if not _starts.has(operation):
 		var start := PackedByteArray([_FIXMAP | (6 if writes else 3)])
 		for text: String in ["op", operation, "args"]:
 			start = _writer.pack(text, start)
 		_starts[operation] = start
-	return _writer.pack(arguments, _starts[operation])
+	var body := _writer.pack(arguments, _starts[operation])
+	if holds and body:
+		body[0] += 1
+		return _writer.pack(true, _writer.pack("hold", body))
+	return body
 
 
 func get_error() -> String:

@@ -1,6 +1,6 @@
 """Calls to every operation, each aimed at the village's secrets if it can be."""
 
-from tests.secrets.village import GUESS
+from tests.secrets.village import GUESS, IN_THE_BARN
 from tests.sidecars import WEEK
 
 MARA = {"agent": "Mara"}
@@ -49,6 +49,16 @@ def _reads():
     yield "get_relationship_score", PAIR
     yield "get_feelings", ON_TOM
     yield "get_feeling_history", ON_TOM
+    yield "get_feeling", ON_TOM | {"axis": "trust"}
+    yield "get_reputation", {"group": "Guild", "other": "Tom"}
+    for claim in (IN_THE_BARN, {"subject": "Tom", "attribute": "owes", "value": "canarydebt"}):
+        yield "who_believes", claim
+        for agent in ("Mara", "Bram"):
+            yield "believes", claim | {"agent": agent}
+    for agent, other in (("Mara", ""), ("Bram", ""), ("Bram", "Mara"), ("Mara", "Wren")):
+        yield "list_beliefs", {"agent": agent, "filter": {"in_mind_of": other}}
+        topic = {"subject": "treasure", "attribute": "place"}
+        yield "get_belief", topic | {"agent": agent, "in_mind_of": other}
     yield "list_agents", {}
 
 
@@ -67,6 +77,12 @@ def _writes():
     yield "tell", {"speaker": "Ada", "listener": "Mara", "id": "key"}
     yield "gossip", {"speaker": "Ada", "listener": "Mara"}
     yield "gossip", {"speaker": "Mara", "listener": "Odo"} | ALL
+    yield "gossip_many", {"pairs": [["Mara", "Ivy"], ["Bram", "Ivy"]]} | ALL
+    for op in ("refute", "forgive"):
+        for memory_id in ("hush-lie", "hush-gone", "fib"):
+            yield op, MARA | {"id": memory_id}
+    yield "add_memory", MARA | {"memory": {"content": "In the barn", "facts": [IN_THE_BARN]}}
+    yield "rename_agent", {"old": "Ivy", "new": "Iva"}
     yield "tell", {"speaker": "Mara", "listener": "Eve", "id": "hush-seen"}
     yield "tell", {"speaker": "Bram", "listener": "Eve", "id": "hush-lie"}
     yield "adjust_feeling", ON_TOM | {"axis": "fear", "change": 1, "memory_id": "hush-seen"}
@@ -116,6 +132,7 @@ def _unrelated():
     yield "record_relationship_event", PAIR | {"change": 10, "new_score": 70}
     yield "get_relationship_status", {"score": 70}
     yield "define_feeling_axes", {"axes": {"trust": {}, "fear": {}, "respect": {}}}
+    yield "define_attributes", {"attributes": {"place": {}, "owes": {}}}
     yield "list_group_members", {"group": "Guild"}
     yield "summarize_memories_by_week", {"memories": [{"content": "Ate lunch"}]}
     yield "format_timestamp", {"timestamp": 0}
@@ -138,6 +155,7 @@ def _saves():
     yield "import_world", {"data": "not an export"}
     for first in (
         ("who_knows", {"id": "hush-seen"}),
+        ("who_believes", IN_THE_BARN),
         ("count_memories", MARA),
         ("list_agents", {}),
     ):

@@ -63,12 +63,13 @@ async def test_the_same_calls_show_secrets_to_a_caller_with_the_scope(tmp_path):
         *("get_memories_since", "get_memories_with_agent", "search_memories", "explain_search"),
         *("build_prompt", "format_memories_for_prompt", "call_tool", "wait_for_reply", "gossip"),
         *("get_relationship_history", "get_feelings", "get_feeling_history"),
+        *("get_belief", "list_beliefs", "who_believes"),
     }
     events = [event for *_, events in heard for event in events]
     assert {event.event for event in events if canaries({}, event)} == {
         *("memory_added", "memory_updated", "memory_forgotten", "memories_consolidated"),
         *("memory_retrieved", "event_recorded", "memory_told", "feeling_changed"),
-        *("reply_streamed", "reply_finished"),
+        *("reply_streamed", "reply_finished", "belief_changed", "belief_due"),
     }
     found = {word for _, args, outcome, _ in heard for word in canaries(args, outcome)}
     kinds = ("authored", "lore", "old", "seen", "lie", "pin", "insight", "reasonseen", "reasongone")

@@ -19,6 +19,7 @@ from tests.sidecars import WEEK
 from tests.world.in_process import LocalClient
 
 CANARY = re.compile(r"(?i)canary\w+|hush-\w+")
+IN_THE_BARN = {"subject": "treasure", "attribute": "place", "value": "barn"}
 GUESS = "The key is under the mat"
 WORDS = ("lantern", "mill", "wolf", "bread", "river", "barn", "treasure", "harvest", "bell")
 
@@ -109,6 +110,11 @@ async def populate(backend, seed, secrets_seed=0):
             "location": "canaryplace",
             "metadata": {"code": "canarydata"},
             "secret": True,
+            "facts": [
+                {"subject": "treasure", "attribute": "place", "value": f"canaryspot {words}"},
+                {"subject": f"Canarymask{kind}", "attribute": "is", "value": "Ada"},
+                {"subject": "Tom", "attribute": "owes", "value": "canarydebt", "due": 10 * WEEK},
+            ],
             **fields,
         }
 
@@ -133,6 +139,7 @@ async def populate(backend, seed, secrets_seed=0):
             "record_event",
             {"memory": secret("seen", importance=0.9), "witnesses": ["Mara", "Bram"], **deed},
         ),
+        ("add_memory", {"agent": "Bram", "memory": public(timestamp=0, facts=[IN_THE_BARN])}),
         ("record_event", {"memory": public(id="fair"), "witnesses": ["Mara"], **deed}),
         ("record_event", {"memory": secret("gone"), "witnesses": ["Mara"], **deed}),
         ("tell", {"speaker": "Mara", "listener": "Wren", "id": "hush-seen"}),

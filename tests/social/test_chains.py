@@ -166,7 +166,11 @@ class Village:
             in_mind = str([memories, self.world.build_prompt(name, context, 4000)["text"]])
             assert [word for word in sorted(self.ids) if word in in_mind] == own
             moved = self.world.get_feeling_history(name, "Wren", 1000)
-            assert len({change["memory_id"] for change in moved}) == len(moved)
+            felt = Counter()
+            for change in moved:
+                felt[change["memory_id"]] -= change["change"]
+            assert all(amount <= 1 + 1e-9 for amount in felt.values())
+            assert all(felt[m.id] >= m.confidence - 1e-9 for m in originals if m.actor)
 
     def check_chain(self, name, memory):
         steps, word = self.world.trace_memory(name, memory.id), memory.id

@@ -92,15 +92,16 @@ def test_reputation_spreads_with_the_rumour_scaled_by_confidence(game):
     assert game.get_feelings("Ann", "Wren")["reasons"][0]["memory_id"] == "theft"
 
 
-def test_an_events_effects_apply_once_however_often_it_is_heard_or_forgotten(game):
+def test_an_events_effects_never_add_up_however_often_it_is_heard_or_forgotten(game):
     game.record_event(THEFT, ["Tom", "Eve"], "Wren", {"trust": -50})
     game.tell("Tom", "Ann", "theft")
     game.tell("Eve", "Ann", "theft")
     game.forget_memory("Ann", "theft")
-    assert reasons(game) == [("", -40)]
+    assert reasons(game) == [("", -48)]
     game.tell("Eve", "Ann", "theft")
+    assert axes(game, "Ann")["trust"] == -48
     game.record_event(THEFT, ["Ann", "Tom"], "Wren", {"trust": -50})
-    assert reasons(game) == [(THEFT["content"], -40)]
+    assert reasons(game) == [(THEFT["content"], -50)]
     assert axes(game, "Tom")["trust"] == -50
 
 

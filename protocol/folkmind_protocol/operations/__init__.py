@@ -4,6 +4,7 @@ from folkmind_protocol.events import Event
 from folkmind_protocol.operation import Operation
 from folkmind_protocol.operations import (
     archive,
+    beliefs,
     blocks,
     clock,
     conversation,
@@ -20,6 +21,7 @@ from folkmind_protocol.operations import (
 
 MODULES = (
     archive,
+    beliefs,
     blocks,
     clock,
     conversation,

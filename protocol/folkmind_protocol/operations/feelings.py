@@ -101,6 +101,14 @@ class GetFeelings(
     other: Name
 
 
+class GetFeeling(Operation, scope=Scope.READ, returns=float):
+    """Returns what a character feels toward another now, on one axis."""
+
+    agent: Name
+    other: Name
+    axis: Name
+
+
 class ListFeelings(Operation, scope=Scope.READ, returns=dict[str, dict[str, float]]):
     """Returns what a character feels now toward others, by name and then by axis.
 

@@ -11,7 +11,7 @@ from folkmind_protocol.events import Event
 from folkmind_protocol.memories import Memory, NewMemories, NewMemory
 from folkmind_protocol.operation import Call, Operation, Scope
 from folkmind_protocol.operations.feelings import FEELING_MAX, Effects, Level
-from folkmind_protocol.values import Count, Flag, Fraction, Label, Message, Name
+from folkmind_protocol.values import Count, Flag, Fraction, Label, Message, Name, Number
 
 # What one call may hand out: characters times memories.
 MAX_COPIES = 100_000
@@ -39,6 +39,27 @@ class GossipSettings(Message):
         default=0.2,
         description="Gossip leaves out memories that the speaker believes less than this.",
     )
+    blame: Annotated[Number, Field(ge=0, le=2 * FEELING_MAX)] = Field(
+        default=30.0,
+        description="How much less a character trusts the origin of a story that it refutes.",
+    )
+    minor_news_hours: Annotated[Number, Field(ge=0, le=1e9)] = Field(
+        default=0.0,
+        description="A memory with an importance below 0.7 is not gossiped once it is older than"
+        " this. 0 is no limit.",
+    )
+
+
+class Reputation(TypedDict):
+    """What a group feels toward somebody: `axes` has the average of its `members`.
+
+    `with_reason` counts the members that have any reason to feel something. The others count in the
+    average too.
+    """
+
+    axes: dict[str, float]
+    members: int
+    with_reason: int
 
 
 class TraceStep(TypedDict):
@@ -60,9 +81,9 @@ class RecordEvent(Operation, scope=Scope.WRITE, call=Call.QUEUED, returns=str):
 
     Each witness knows it first-hand, and all have the same id for it.
 
-    `effects` gives, for each axis, a change in the feelings toward `actor`. The changes apply once
-    to each character that sees the event or hears of it. They are multiplied by that character's
-    confidence.
+    `effects` gives, for each axis, a change in the feelings toward `actor`. A character feels
+    them as far as it believes the event, and never twice. Recording the same id and `facts` again
+    makes the sighting new.
     """
 
     memory: NewMemory
@@ -109,6 +130,39 @@ class Gossip(Operation, scope=Scope.WRITE, call=Call.QUEUED, returns=list[str]):
     speaker: Name
     listener: Name
     count: Count = 1
+
+
+class GossipMany(Operation, scope=Scope.WRITE, call=Call.QUEUED, returns=int, bulk=True):
+    """Does one `gossip` for each pair of a speaker and a listener, in order and as one write.
+
+    Use it to skip time. It raises `gossip_progressed` while it works, and returns how many memories
+    were told.
+    """
+
+    pairs: Annotated[list[tuple[Name, Name]], Field(max_length=MAX_COPIES)]
+    count: Count = 1
+
+
+class Refute(Operation, scope=Scope.WRITE, call=Call.QUEUED):
+    """Makes a character find out that a memory is false. The memory stays, marked as `refuted`.
+
+    The character stops believing it, gets back what is left of its effects, and trusts its origin
+    less. `tell` and `gossip` then spread the correction.
+    """
+
+    agent: Name
+    id: Name
+
+
+class Forgive(Operation, scope=Scope.WRITE, call=Call.QUEUED):
+    """Gives back what is left of a memory's effects on a character's feelings, for good.
+
+    The character keeps the memory and still believes it. For a refuted memory, this gives back the
+    trust that its origin lost.
+    """
+
+    agent: Name
+    id: Name
 
 
 class Knows(Operation, scope=Scope.READ, returns=bool):
@@ -200,6 +254,13 @@ class ListGroupMembers(Operation, scope=Scope.READ, returns=list[str]):
     group: Name
 
 
+class GetReputation(Operation, scope=Scope.READ, returns=Reputation):
+    """Returns what the members of a group feel toward `other`, who is not counted as a member."""
+
+    group: Name
+    other: Name
+
+
 @dataclass
 class EventRecorded(Event):
     """These characters witnessed an event. Those that had already seen it are not listed."""
@@ -212,13 +273,31 @@ class EventRecorded(Event):
 class MemoryTold(Event):
     """A speaker told a listener something, through `tell`, `gossip` or `tell_lie`.
 
-    `outcome` is "learned", "confirmed" or "known". `memory` is the listener's copy.
+    `outcome` is "learned", "confirmed", "known" or
+    "refuted". `memory` is the listener's copy.
     """
 
     speaker: str
     listener: str
     memory: Memory
     outcome: str
+
+
+@dataclass
+class MemoryRefuted(Event):
+    """A character found out that a memory is false. `blamed` is the story's origin, or empty."""
+
+    agent: str
+    id: str
+    blamed: str
+
+
+@dataclass
+class GossipProgressed(Event):
+    """This client's `gossip_many` has done so many of its pairs. They are stored at the end."""
+
+    done: int
+    total: int
 
 
 @dataclass

@@ -66,6 +66,17 @@ class ForgetAgent(Operation, scope=Scope.WRITE, call=Call.QUEUED, quota_exempt=T
     agent: Name
 
 
+class RenameAgent(Operation, scope=Scope.WRITE, call=Call.QUEUED, bulk=True, heavy=True):
+    """Gives a character another name, also in all that others remember, believe and feel about it.
+
+    The text of memories stays as it is. The call does nothing if nobody has the old name, and fails
+    if the new one is in use. It loads every character. A token also needs the scope `secrets`.
+    """
+
+    old: Name
+    new: Name
+
+
 class ConsolidateOldMemories(Operation, scope=Scope.WRITE, call=Call.QUEUED):
     """Combines a character's old memories into weekly summaries.
 

@@ -12,10 +12,11 @@ from folkmind_protocol.operations.archive import (
     ArchiveInfo,
     Compaction,
 )
+from folkmind_protocol.operations.beliefs import Belief
 from folkmind_protocol.operations.blocks import Block, BlockEdit
 from folkmind_protocol.operations.conversation import ModelInfo, Reply, TokenUse
 from folkmind_protocol.operations.feelings import FeelingChange, Feelings
-from folkmind_protocol.operations.knowledge import TraceStep
+from folkmind_protocol.operations.knowledge import Reputation, TraceStep
 from folkmind_protocol.operations.prompts import BuiltPrompt, PromptWording
 from folkmind_protocol.operations.relationships import Relationship, RelationshipHistory
 from folkmind_protocol.operations.retrieval import MemoryPage
@@ -112,6 +113,70 @@ class BlockingCalls(ABC):
     def configure_archive(self, settings: Mapping[str, Any]) -> None:
         """Changes the given settings and keeps the others. A smaller size takes effect at once."""
         self._call("configure_archive", {"settings": settings})
+
+    def define_attributes(self, attributes: Mapping[str, Mapping[str, Any]]) -> None:
+        """Declares all the attributes of the game, by name. It is safe to call at every start.
+
+        Until you call it, every attribute is `changing`. After that, a call that uses an unknown
+        attribute is an error."""
+        self._call("define_attributes", {"attributes": attributes})
+
+    def believes(
+        self,
+        agent: str,
+        subject: str,
+        attribute: str,
+        value: str | float | int | bool,
+    ) -> bool:
+        """Returns whether a character believes now that a subject's attribute has this value."""
+        result: bool = self._call("believes", {
+            "agent": agent,
+            "subject": subject,
+            "attribute": attribute,
+            "value": value,
+        })
+        return result
+
+    def get_belief(
+        self,
+        agent: str,
+        subject: str,
+        attribute: str,
+        in_mind_of: str = "",
+    ) -> Belief | None:
+        """Returns what a character believes about a subject's attribute, or else its best guess.
+
+        A guess has the `status` "doubted". If there is neither, the result is None in Python and
+        `{}` in GDScript. With `in_mind_of`, it returns what the character thinks that this other
+        one believes."""
+        result: Belief | None = self._call("get_belief", {
+            "agent": agent,
+            "subject": subject,
+            "attribute": attribute,
+            "in_mind_of": in_mind_of,
+        })
+        return result
+
+    def list_beliefs(self, agent: str, filter: Mapping[str, Any] | None = None) -> list[Belief]:
+        """Returns a belief for each value that a character has seen or heard of, believed or not.
+
+        They are sorted by subject and attribute. Within those, what is held comes first."""
+        result: list[Belief] = self._call("list_beliefs", {"agent": agent, "filter": filter})
+        return result
+
+    def who_believes(
+        self,
+        subject: str,
+        attribute: str,
+        value: str | float | int | bool,
+    ) -> list[str]:
+        """Returns the names of the characters for which `believes` is true, sorted."""
+        result: list[str] = self._call("who_believes", {
+            "subject": subject,
+            "attribute": attribute,
+            "value": value,
+        })
+        return result
 
     def get_blocks(self, agent: str) -> list[Block]:
         """Returns a character's blocks.
@@ -311,6 +376,11 @@ class BlockingCalls(ABC):
         result: Feelings = self._call("get_feelings", {"agent": agent, "other": other})
         return result
 
+    def get_feeling(self, agent: str, other: str, axis: str) -> float:
+        """Returns what a character feels toward another now, on one axis."""
+        result: float = self._call("get_feeling", {"agent": agent, "other": other, "axis": axis})
+        return result
+
     def list_feelings(self, agent: str) -> dict[str, dict[str, float]]:
         """Returns what a character feels now toward others, by name and then by axis.
 
@@ -345,9 +415,9 @@ class BlockingCalls(ABC):
 
         Each witness knows it first-hand, and all have the same id for it.
 
-        `effects` gives, for each axis, a change in the feelings toward `actor`. The changes apply
-        once to each character that sees the event or hears of it. They are multiplied by that
-        character's confidence."""
+        `effects` gives, for each axis, a change in the feelings toward `actor`. A character feels
+        them as far as it believes the event, and never twice. Recording the same id and `facts`
+        again makes the sighting new."""
         result: str = self._call("record_event", {
             "memory": memory,
             "witnesses": witnesses,
@@ -399,6 +469,28 @@ class BlockingCalls(ABC):
             "count": count,
         })
         return result
+
+    def gossip_many(self, pairs: Sequence[Sequence[str]], count: int = 1) -> int:
+        """Does one `gossip` for each pair of a speaker and a listener, in order and as one write.
+
+        Use it to skip time. It raises `gossip_progressed` while it works, and returns how many
+        memories were told."""
+        result: int = self._call("gossip_many", {"pairs": pairs, "count": count})
+        return result
+
+    def refute(self, agent: str, id: str) -> None:
+        """Makes a character find out that a memory is false. The memory stays, marked as `refuted`.
+
+        The character stops believing it, gets back what is left of its effects, and trusts its
+        origin less. `tell` and `gossip` then spread the correction."""
+        self._call("refute", {"agent": agent, "id": id})
+
+    def forgive(self, agent: str, id: str) -> None:
+        """Gives back what is left of a memory's effects on a character's feelings, for good.
+
+        The character keeps the memory and still believes it. For a refuted memory, this gives back
+        the trust that its origin lost."""
+        self._call("forgive", {"agent": agent, "id": id})
 
     def knows(self, agent: str, id: str) -> bool:
         """Returns whether a character has a memory with this id.
@@ -473,6 +565,12 @@ class BlockingCalls(ABC):
         result: list[str] = self._call("list_group_members", {"group": group})
         return result
 
+    def get_reputation(self, group: str, other: str) -> Reputation:
+        """Returns what the members of a group feel toward `other`, who is not counted as a
+        member."""
+        result: Reputation = self._call("get_reputation", {"group": group, "other": other})
+        return result
+
     def add_memory(self, agent: str, memory: Mapping[str, Any] | Memory) -> str:
         """Gives a character a memory and returns its id.
 
@@ -518,6 +616,15 @@ class BlockingCalls(ABC):
         Other characters keep their memories of it and their feelings toward it. A token also needs
         the scope `secrets` for this call."""
         self._call("forget_agent", {"agent": agent})
+
+    def rename_agent(self, old: str, new: str) -> None:
+        """Gives a character another name, also in all that others remember, believe and feel about
+        it.
+
+        The text of memories stays as it is. The call does nothing if nobody has the old name, and
+        fails if the new one is in use. It loads every character. A token also needs the scope
+        `secrets`."""
+        self._call("rename_agent", {"old": old, "new": new})
 
     def consolidate_old_memories(self, agent: str) -> None:
         """Combines a character's old memories into weekly summaries.

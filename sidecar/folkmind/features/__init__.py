@@ -2,6 +2,7 @@
 
 from folkmind.features import (
     archive,
+    beliefs,
     blocks,
     clock,
     conversation,
@@ -15,7 +16,8 @@ from folkmind.features import (
 )
 
 # Hooks run in this order, which a new game depends on: the clock dates what is authored, and a
-# character's own backstory comes before the lore of its groups.
+# character's own backstory comes before the lore of its groups. Rumours refute memories, so
+# beliefs are concluded after them.
 FEATURES = (
     clock.FEATURE,
     settings.FEATURE,
@@ -23,6 +25,7 @@ FEATURES = (
     relationships.FEATURE,
     feelings.FEATURE,
     rumours.FEATURE,
+    beliefs.FEATURE,
     blocks.FEATURE,
     archive.FEATURE,
     prompts.FEATURE,

@@ -1,6 +1,6 @@
 """Every change to one character's memories, with the invariants that they keep."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -94,9 +94,21 @@ class MemoryEditor:
             raise self._too_many_pinned(pinned, limit)
         self._fit(now, limit)
 
-    def shift(self, seconds: int) -> None:
+    def rewrite(self, edit: Callable[[Memory], Memory]) -> None:
+        """For an edit that has no bearing on what is active."""
         for memory in list(self.table):
-            self._put(memory._replace(timestamp=memory.timestamp + seconds))
+            if (edited_memory := edit(memory)) != memory:
+                self._put(edited_memory)
+
+    def touch(self, memory_id: str) -> None:
+        """Notes an edit that changes nothing, for those that follow the memory."""
+        self._put(self.require(memory_id))
+
+    def mark_refuted(self, memory_id: str) -> None:
+        self._put(self.require(memory_id)._replace(refuted=True))
+        if summary_id := self.require(memory_id).summary_id:
+            self._outdated[summary_id] = None
+            self._redraft()
 
     def sources(self, summary_id: str) -> list[Memory]:
         return self.table.at(np.sort(self.table.labelled("summary_id", summary_id)))

@@ -52,9 +52,16 @@ def draft(summary_id: str, sources: Sequence[Memory]) -> Memory:
         secret=sources[0].secret,
         source=_most_common((memory.source for memory in sources), 1)[0],
         confidence=min(memory.confidence for memory in sources),
+        refuted=all(memory.refuted for memory in sources),
         metadata={"source_count": len(sources), "draft": len(sources) > HIGHLIGHTS},
     )
-    return _quoting(summary, heapq.nlargest(HIGHLIGHTS, sources, key=lambda m: m.importance))
+    quoted = heapq.nlargest(HIGHLIGHTS, quotable(sources), key=lambda memory: memory.importance)
+    return _quoting(summary, quoted)
+
+
+def quotable(sources: Sequence[Memory]) -> Sequence[Memory]:
+    """What is refuted is quoted only if all is, and the summary is then refuted itself."""
+    return [memory for memory in sources if not memory.refuted] or sources
 
 
 def finished(summary: Memory, highlights: Iterable[Memory]) -> Memory:

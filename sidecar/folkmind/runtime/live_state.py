@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable
 
 from folkmind.features import FEATURES
+from folkmind.runtime.alarm import Alarm
 from folkmind.runtime.commits import CommitQueue
 from folkmind.runtime.eviction import CharacterEvictor, release_gradually
 from folkmind.runtime.jobs import JobRunner
@@ -50,6 +51,7 @@ class LiveState:
         # How many watchers and waiting calls need each character to stay loaded.
         self._kept: Counter[str] = Counter()
         self._runners: list[JobRunner] = []
+        self._alarm = Alarm(self)
         self._job_delay = 0.0
         self._adopt(WorldState((), services, FEATURES))
         self.components = [each.component(self) for each in FEATURES if each.component]
@@ -142,6 +144,7 @@ class LiveState:
         """Sends them on their way to the store."""
         self.queue.add(effects)
         self.on_write(effects)
+        self._alarm.follow_state()
         self.loader.schedule(character.name for character in effects.characters)
         names = {each.removeprefix(AGENT) for each in effects.partitions if each.startswith(AGENT)}
         for character in effects.characters:
@@ -158,6 +161,7 @@ class LiveState:
         """Marks the state as no longer to be trusted. The next call reloads it."""
         self.is_stale = True
         self.loader.stop()
+        self._alarm.stop()
         for runner in self._runners:
             runner.stop()
         self._runners = []
@@ -188,6 +192,7 @@ class LiveState:
         ]
         self._job_delay = 0.0
         self.is_stale = False
+        self._alarm.follow_state()
         self.loader.schedule(self.state.characters)
         for name in self.state.characters:
             self._notice(name)

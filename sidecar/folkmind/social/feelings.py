@@ -1,7 +1,7 @@
 """What one character feels toward another: how it moves, fades and is explained."""
 
-from collections.abc import Callable, Mapping
-from typing import Annotated, NamedTuple, NotRequired
+from collections.abc import Callable, Iterable, Mapping
+from typing import Annotated, Literal, NamedTuple, NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -14,6 +14,8 @@ from folkmind_protocol.values import Flag, Integer, Label, Name, Number, Text
 
 TRUST = "trust"
 _REASONS_EACH_WAY = 5
+# What rounding leaves when a change is given back.
+_NOTHING = 1e-9
 _SPAN = FEELING_MAX - FEELING_MIN
 
 _Distance = Annotated[Number, Field(ge=-_SPAN, le=_SPAN)]
@@ -43,7 +45,9 @@ class Change(TypedDict):
     """With no `reason`, the memory's own text is the reason, so that it goes when that does.
 
     `story` tells that memory from a later one with the same id. `secret` is set when a secret
-    memory is forgotten, so that what it caused stays hidden.
+    memory is forgotten, so that what it caused stays hidden. `cause` marks the effect of an event,
+    and the blame for a refuted one. Such a change is `undone` once it has been given back, and so
+    is the change that gives it back.
     """
 
     axis: Name
@@ -53,6 +57,8 @@ class Change(TypedDict):
     memory_id: Label
     story: NotRequired[Name]
     secret: NotRequired[Flag]
+    cause: NotRequired[Literal["effect", "blame"]]
+    undone: NotRequired[Flag]
 
 
 class Feeling(TypedDict):
@@ -100,15 +106,22 @@ def moved(
     """The attitude after its next change, whose amount must keep it within the axis's range."""
     name, now = change["axis"], change["at"]
     feeling = attitude["axes"].get(name)
-    numbers = feeling["weightiest"] if feeling else []
-    weights = {n: remaining(old, axis, now) for n in numbers if (old := earlier(n))}
-    weights[attitude["changes"]] = change["amount"]
-    # The changes of one axis all fade at one rate, so one that drops out here never matters again.
+    # The changes of one axis all fade at one rate, so one that drops out here cannot come back.
+    numbers: Iterable[int] = feeling["weightiest"] if feeling else []
+    if change.get("undone") and len(list(numbers)) >= _REASONS_EACH_WAY:
+        numbers = range(attitude["changes"])  # Unless a larger one has been given back.
+    changes = {number: earlier(number) for number in numbers} | {attitude["changes"]: change}
+    weights = {
+        number: remaining(each, axis, now)
+        for number, each in changes.items()
+        if each and each["axis"] == name and not each.get("undone")
+    }
     ranked = sorted(weights, key=lambda number: (abs(weights[number]), number), reverse=True)
     rises = [number for number in ranked if weights[number] > 0]
     falls = [number for number in ranked if weights[number] < 0]
+    offset = axis.clamped(value(attitude, name, axis, now) + change["amount"]) - axis.baseline
     after = Feeling(
-        offset=axis.clamped(value(attitude, name, axis, now) + change["amount"]) - axis.baseline,
+        offset=offset if abs(offset) > _NOTHING else 0.0,
         at=now,
         weightiest=rises[:_REASONS_EACH_WAY] + falls[:_REASONS_EACH_WAY],
     )

@@ -1,7 +1,7 @@
 """What one character finds worth telling another."""
 
 from bisect import insort
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -24,9 +24,11 @@ def worth_telling(
     min_importance: float,
     is_about_acquaintance: Callable[[Memory], bool],
     may_tell: Callable[[Memory], bool],
+    seen_again: Iterable[str] = (),
 ) -> list[Memory]:
     """The best of what the listener lacks, best first."""
     news = speaker.row_of.keys() - listener.row_of.keys()
+    news.update(seen_again)
     if not news or not count:
         return []
     rows = np.fromiter(map(speaker.row_of.__getitem__, news), np.intp, len(news))

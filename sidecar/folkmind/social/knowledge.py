@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 
 from folkmind_protocol.memories import Memory
 from folkmind_protocol.operations.feelings import FEELING_MAX, Effects
-from folkmind_protocol.values import Flag, Fraction, Label, Name
+from folkmind_protocol.values import Flag, Fraction, Integer, Label, Name
 
 # Bounds a link's size. So many voices have long since settled the matter.
 MAX_SOURCES = 32
@@ -16,7 +16,7 @@ _BELIEF_LOST_TO_DISTRUST = 0.9
 _DOUBT_LIFTED_BY_TRUST = 0.5
 
 Origin = Literal["witnessed", "authored", "lore", "lied"]
-Outcome = Literal["learned", "confirmed", "known"]
+Outcome = Literal["learned", "confirmed", "known", "refuted"]
 # Who, when they learned it, and their confidence. Stored as a list.
 Step = tuple[Name, Annotated[int, Field(strict=True, ge=-(10**15), le=10**15)], Fraction]
 
@@ -28,6 +28,18 @@ class Deed(TypedDict):
     effects: Effects
 
 
+class Felt(TypedDict):
+    """The `share` of a deed's effects that a character has felt, and the `changes` that did it.
+
+    `blame` is the change of its trust in the story's origin, once it has refuted the story.
+    """
+
+    share: Fraction
+    changes: list[Integer]
+    blame: NotRequired[tuple[Name, Integer]]
+    forgiven: NotRequired[Flag]
+
+
 class Link(TypedDict):
     """One character's tie to one memory. It has none of the text, and outlives the memory.
 
@@ -35,6 +47,7 @@ class Link(TypedDict):
     do later can break it. `story` tells an edited version from another memory with the same id.
     `sources` are the origins whose word has gone into the confidence, directly or not. `secret`
     stands in for the memory's own mark where there is no memory: once forgotten, and for a liar.
+    `refuted` does the same. A link of format 1 may have a `deed` that was felt, and no `felt`.
     """
 
     origin: Origin
@@ -43,7 +56,9 @@ class Link(TypedDict):
     sources: list[Label]
     group: NotRequired[Name]
     deed: NotRequired[Deed]
+    felt: NotRequired[Felt]
     forgotten: NotRequired[Flag]
+    refuted: NotRequired[Flag]
     secret: NotRequired[Flag]
 
 
@@ -113,6 +128,7 @@ def hearsay(told: Account, listener: str, believed: float, now: float) -> Accoun
     )
     heard: Link = {**link, "chain": earlier + steps}
     heard.pop("secret", None)
+    heard.pop("felt", None)
     return Account(copy, heard)
 
 
@@ -136,6 +152,18 @@ def heard_again(held: Account, heard: Account) -> Account:
     chain = [*link["chain"][:-1], (listener, link["chain"][-1][1], confidence)]
     memory = held.memory._replace(confidence=confidence, source=source)
     return Account(memory, {**link, "chain": chain, "sources": sources})
+
+
+def is_newer_sighting(told: Memory, held: Memory) -> bool:
+    """Whether the same facts have been seen again since the listener learned them."""
+    return bool(told.facts) and told.timestamp > held.timestamp and told.facts == held.facts
+
+
+def origin_of(holder: str, account: Account) -> str:
+    """Whose word a memory goes back to. Empty if that is the holder's own."""
+    chain = account.link["chain"]
+    origin = chain[0][0] if len(chain) > 1 else account.memory.source
+    return "" if origin == holder else origin
 
 
 def shifted(link: Link, seconds: int) -> Link:

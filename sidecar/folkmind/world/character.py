@@ -134,6 +134,11 @@ class Character:
     def set_language(self, language: str) -> None:
         self._language, self._index, self._public_index = language, None, None
 
+    def order_of(self, row: int) -> int:
+        """Also of a row that the running write has added, or is yet to add."""
+        known = len(self.orders)
+        return self.orders[row] if row < known else self._added + row - known
+
     def tally(self) -> Tally:
         return Tally(active=self.table.active_count, total=len(self.table), added=self._added)
 
@@ -168,6 +173,15 @@ class Character:
         changes.update(dict.fromkeys(self.records.take_changes()))
         for record in self.records.in_partition(self.partition):
             changes[record[:3]] = None
+
+    def take_name(self, name: str) -> None:
+        """Stores all of it again, under that name. Its vectors are made afresh."""
+        self.name = self.editor.agent = name
+        self.partition = AGENT + name
+        self.records.move_to(name)
+        self.embeddings = Embeddings(self.table)
+        for memory in list(self.table):
+            self.editor.touch(memory.id)
 
     def _reindex(self, row: int, old: Memory, new: Memory | None) -> None:
         if self._index:

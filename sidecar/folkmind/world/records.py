@@ -4,10 +4,12 @@ A world is a set of records. Stores, slots and exports know nothing else, so a f
 its state in a `Kind` is saved, loaded and exported with no code of its own.
 """
 
-import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from json.encoder import encode_basestring
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
+
+from pydantic_core import from_json
 
 from folkmind.memory.sameness import is_same
 from folkmind.memory.table import MemoryTable
@@ -53,7 +55,7 @@ class Kind(Generic[ValueT]):
 
 
 def pair_key(first: str, second: str) -> str:
-    return json.dumps([first, second], ensure_ascii=False)
+    return f"[{encode_basestring(first)}, {encode_basestring(second)}]"
 
 
 class Records:
@@ -64,6 +66,7 @@ class Records:
         self.changes: ChangeSet = {}
         self._values: dict[str, dict[str, Any]] = {}
         self._partitions: dict[str, str] = {}
+        self._keys_by_part: dict[str, dict[str, dict[str, None]]] = {}
 
     def load(self, record: Record) -> None:
         self._values.setdefault(record.kind, {})[record.key] = record.value
@@ -76,6 +79,20 @@ class Records:
     def items(self, kind: Kind[ValueT]) -> Iterator[tuple[str, ValueT]]:
         return iter(self._values.get(kind.name, {}).items())
 
+    def keys_with(self, kind: Kind[Any], part: str) -> list[str]:
+        """Those keys of a kind that `pair_key` made from `part` and anything else."""
+        values = self._values.get(kind.name, {})
+        if kind.name not in self._keys_by_part:
+            self._keys_by_part[kind.name] = {}
+            self._index(kind, list(values))
+        return [key for key in self._keys_by_part[kind.name].get(part, ()) if key in values]
+
+    def _index(self, kind: Kind[Any], keys: list[str]) -> None:
+        index = self._keys_by_part[kind.name]
+        for key, parts in zip(keys, from_json(f"[{','.join(keys)}]"), strict=True):
+            for part in parts:
+                index.setdefault(part, {})[key] = None
+
     def put(self, kind: Kind[ValueT], key: str, value: ValueT | None) -> None:
         if is_same(value, self.get(kind, key)):
             return
@@ -84,6 +101,8 @@ class Records:
             del values[key]
         else:
             values[key] = value
+            if kind.name in self._keys_by_part:
+                self._index(kind, [key])
         partition = self._partitions[kind.name] = kind.partition + self._agent
         self.changes[partition, kind.name, key] = value
 
@@ -96,6 +115,12 @@ class Records:
         if kind:
             return len(self._values.get(kind.name, ()))
         return sum(map(len, self._values.values()))
+
+    def move_to(self, agent: str) -> None:
+        """Makes a character's records those of another name, all as changes."""
+        self._agent = agent
+        self._partitions = dict.fromkeys(self._partitions, AGENT + agent)
+        self.changes = {record[:3]: record.value for record in self.in_partition(AGENT + agent)}
 
     def in_partition(self, partition: str) -> Iterator[Record]:
         for name, values in self._values.items():

@@ -8,12 +8,14 @@ from itertools import count
 from typing import NamedTuple, cast
 
 from folkmind.memory.curves import Curve
+from folkmind.memory.editor import Edit
 from folkmind.world.callers import Caller
 from folkmind.world.character import Character
 from folkmind.world.dependencies import Changing, Dependencies, TrackedCharacter, TrackedRecords
 from folkmind.world.kinds import CLOCK, IDS_MINTED, MEMORY, SETTINGS, TALLY, Tally
 from folkmind.world.public_character import PublicCharacter
-from folkmind.world.records import AGENT, WORLD, ChangeSet, Record, Records
+from folkmind.world.records import AGENT, WORLD, ChangeSet, Kind, Record, Records, ValueT
+from folkmind.world.renaming import Renaming
 from folkmind.world.services import Services
 from folkmind_protocol.errors import ErrorCode, FolkmindError
 from folkmind_protocol.events import Event
@@ -61,10 +63,19 @@ class Hooks:
     # Moves stored times by so many seconds, when a world leaves the wall clock. It gets every
     # character, ready to be changed.
     on_clock_shift: Callable[["WorldState", list[Character], int], None] | None = None
+    # Gets a character, with its secrets, and edits of its memories. It may make more of them, which
+    # only later features get.
+    on_memories_changed: Callable[["WorldState", Character, list[Edit]], None] | None = None
+    # Runs at the end of every write. On the wall clock, an empty one is made at `next_alarm`.
+    on_write: Callable[["WorldState"], None] | None = None
+    next_alarm: Callable[["WorldState"], float | None] | None = None
     # Gets a character with the memories that it has lost, and may change its other records.
     on_memories_forgotten: Callable[[Character, list[Memory]], None] | None = None
     # Removes what is kept of a character outside its partition. Returns whether there was any.
     on_character_forgotten: Callable[["WorldState", str], bool] | None = None
+    # Gets every character, ready to be changed. These run in reverse order, so each still sees the
+    # old name in what it builds on.
+    on_character_renamed: Callable[["WorldState", list[Character], Renaming], None] | None = None
     # Whether a memory id stands for a secret that is not among the character's memories.
     reserves_secret_id: Callable[[Character, str], bool] | None = None
 
@@ -95,8 +106,10 @@ class WorldState:
         self.unloads = 0
         self._needs: Dependencies | None = None
         self._is_spoilt = False
-        self._silenced = False
+        self.is_silenced = False
         self._edited: dict[str, Character] = {}
+        # How many of each edited character's edits the hooks have had.
+        self._edits_reported: dict[str, int] = {}
         self._stranger = Character("", "none")
         # True of unloaded characters, since only loaded ones change.
         self._stored_holders: dict[str, frozenset[str]] = {}
@@ -245,6 +258,12 @@ class WorldState:
             raise NotLoaded(sorted(filter(self.is_unloaded, self._stored_holders_of(memory_id))))
         return holds
 
+    def everyones_record(self, kind: Kind[ValueT], key: str) -> dict[str, ValueT]:
+        """One record of each character that has it, secret or not."""
+        everyone = self.reading_all(sorted(self.tallies()))
+        found = {each.name: each.whole.records.get(kind, key) for each in everyone}
+        return {name: value for name, value in found.items() if value is not None}
+
     def note_stored_holders(self, memory_id: str, names: Iterable[str]) -> None:
         if len(self._stored_holders) >= _LOOKUPS_KEPT:
             self._stored_holders.clear()
@@ -293,10 +312,29 @@ class WorldState:
             character.erase(self.records.changes)
             self.characters.pop(name, None)
             self._edited.pop(name, None)
+            self._edits_reported.pop(name, None)
             self.records.put(TALLY, name, None)
         for hook in filter(None, (each.on_character_forgotten for each in self.hooks)):
             was_known |= hook(self, name)
         return was_known
+
+    def rename(self, old: str, new: str) -> bool:
+        """Returns false if both names are in use. The write must then fail."""
+        tallies, renaming = self.tallies(), Renaming(old, new)
+        if {old, new} <= tallies.keys():
+            return False
+        everyone = self.editing_all(sorted(tallies))
+        renaming.has_met_old, renaming.has_met_new = old in tallies, new in tallies
+        if old in tallies:
+            character = self._edited[new] = self._edited.pop(old)
+            del self.characters[old]
+            character.erase(self.records.changes)
+            character.take_name(new)
+            self.records.put(TALLY, old, None)
+        for hook in filter(None, (each.on_character_renamed for each in reversed(self.hooks))):
+            hook(self, everyone, renaming)
+        self.silence_memory_events()
+        return not (renaming.has_met_old and renaming.has_met_new)
 
     def mint_id(self, is_taken: Callable[[str], bool]) -> str:
         """Counts rather than draws lots, so that the same calls give the same world."""
@@ -318,16 +356,28 @@ class WorldState:
 
     def silence_memory_events(self) -> None:
         """For a write that touches memories wholesale, and has one event of its own instead."""
-        self._silenced = True
+        self.is_silenced = True
+
+    def report_edits(self, character: Character) -> None:
+        """Runs the hooks for changed memories now. Otherwise they run at the end of the write."""
+        edits, start = character.editor.edits, self._edits_reported.get(character.name, 0)
+        if len(edits) > start:
+            for hook in filter(None, (each.on_memories_changed for each in self.hooks)):
+                hook(self, character.whole, edits[start:])
+            self._edits_reported[character.name] = len(edits)
 
     def take_effects(self) -> Effects:
         """All that has changed since the last call."""
+        for character in self._edited.values():
+            self.report_edits(character)
+        for on_write in filter(None, (each.on_write for each in self.hooks)):
+            on_write(self)
         # First, since the deletions of a character must not undo the start of a new one.
         changes = self.records.take_changes()
         events, self.events = self.events, []
         changed = [character for character in self._edited.values() if character.is_changed]
         for character in changed:
-            if forgotten := character.pass_on_edits(changes, [] if self._silenced else events):
+            if forgotten := character.pass_on_edits(changes, [] if self.is_silenced else events):
                 for hook in filter(None, (each.on_memories_forgotten for each in self.hooks)):
                     hook(character, forgotten)
             changes.update(character.records.take_changes())
@@ -335,7 +385,8 @@ class WorldState:
             self.admit(character)
             self.records.put(TALLY, character.name, character.tally())
         self._edited.clear()
-        self._silenced = False
+        self._edits_reported.clear()
+        self.is_silenced = False
         changes.update(self.records.take_changes())
         if self.settings.language != self._language:
             self._language = self.settings.language
@@ -350,7 +401,8 @@ class WorldState:
         for name in changed:
             self.characters.pop(name, None)
         self._edited.clear()
-        self._silenced = False
+        self._edits_reported.clear()
+        self.is_silenced = False
         self.events.clear()
         self.retrieved = None
         return bool(self.records.take_changes() or changed or self._is_spoilt)

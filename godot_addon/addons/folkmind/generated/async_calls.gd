@@ -99,6 +99,54 @@ func configure_archive(settings: Dictionary) -> bool:
 	return await _caller.resolve("configure_archive", sent, false)
 
 
+## Declares all the attributes of the game, by name. It is safe to call at every start. [br]
+## Until you call it, every attribute is [code]changing[/code]. After that, a call that uses an
+## unknown attribute is an error. [br]
+## The [code]await[/code] ends when the write is on disk. Returns whether it succeeded.
+func define_attributes(attributes: Dictionary) -> bool:
+	var sent := {"attributes": attributes}
+	return await _caller.resolve("define_attributes", sent, false)
+
+
+## Returns whether a character believes now that a subject's attribute has this value.
+func believes(agent: String, subject: String, attribute: String, value: Variant) -> bool:
+	var sent := {"agent": agent, "subject": subject, "attribute": attribute, "value": value}
+	return await _caller.resolve("believes", sent, false)
+
+
+## Returns what a character believes about a subject's attribute, or else its best guess. [br]
+## A guess has the [code]status[/code] "doubted". If there is neither, the result is None in
+## Python and [code]{}[/code] in GDScript. With [code]in_mind_of[/code], it returns what the
+## character thinks that this other one believes.
+func get_belief(
+	agent: String,
+	subject: String,
+	attribute: String,
+	in_mind_of: String = "",
+) -> Dictionary:
+	var sent := {
+		"agent": agent,
+		"subject": subject,
+		"attribute": attribute,
+		"in_mind_of": in_mind_of,
+	}
+	return await _caller.resolve("get_belief", sent, {})
+
+
+## Returns a belief for each value that a character has seen or heard of, believed or not. [br]
+## They are sorted by subject and attribute. Within those, what is held comes first.
+func list_beliefs(agent: String, filter: Dictionary = {}) -> Array:
+	var sent := {"agent": agent, "filter": filter}
+	return await _caller.resolve("list_beliefs", sent, [])
+
+
+## Returns the names of the characters for which [code]believes[/code] is true, sorted.
+func who_believes(subject: String, attribute: String, value: Variant) -> Array[String]:
+	var sent := {"subject": subject, "attribute": attribute, "value": value}
+	var texts: Array = await _caller.resolve("who_believes", sent, [])
+	return Array(texts, TYPE_STRING, &"", null)
+
+
 ## Returns a character's blocks. [br]
 ## [code]persona[/code], [code]human[/code] and [code]system_rules[/code] come first. The
 ## others follow, sorted by label.
@@ -313,6 +361,12 @@ func get_feelings(agent: String, other: String) -> Dictionary:
 	return await _caller.resolve("get_feelings", sent, fallback)
 
 
+## Returns what a character feels toward another now, on one axis.
+func get_feeling(agent: String, other: String, axis: String) -> float:
+	var sent := {"agent": agent, "other": other, "axis": axis}
+	return await _caller.resolve("get_feeling", sent, 0.0)
+
+
 ## Returns what a character feels now toward others, by name and then by axis. [br]
 ## It lists everybody for whom the character has ever felt something.
 func list_feelings(agent: String) -> Dictionary:
@@ -338,8 +392,8 @@ func define_feeling_axes(axes: Dictionary) -> bool:
 ## Gives a memory to the witnesses, and to nobody else. Returns the memory's id. [br]
 ## Each witness knows it first-hand, and all have the same id for it. [br]
 ## [code]effects[/code] gives, for each axis, a change in the feelings toward
-## [code]actor[/code]. The changes apply once to each character that sees the event or hears of
-## it. They are multiplied by that character's confidence. [br]
+## [code]actor[/code]. A character feels them as far as it believes the event, and never twice.
+## Recording the same id and [code]facts[/code] again makes the sighting new. [br]
 ## The [code]await[/code] ends when the write is on disk.
 func record_event(
 	memory: Variant,
@@ -400,6 +454,35 @@ func gossip(speaker: String, listener: String, count: int = 1) -> Array[String]:
 	var sent := {"speaker": speaker, "listener": listener, "count": count}
 	var texts: Array = await _caller.resolve("gossip", sent, [])
 	return Array(texts, TYPE_STRING, &"", null)
+
+
+## Does one [code]gossip[/code] for each pair of a speaker and a listener, in order and as one
+## write. [br]
+## Use it to skip time. It raises [code]gossip_progressed[/code] while it works, and returns
+## how many memories were told. [br]
+## The [code]await[/code] ends when the write is on disk.
+func gossip_many(pairs: Array, count: int = 1) -> int:
+	var sent := {"pairs": pairs, "count": count}
+	return await _caller.resolve("gossip_many", sent, 0)
+
+
+## Makes a character find out that a memory is false. The memory stays, marked as
+## [code]refuted[/code]. [br]
+## The character stops believing it, gets back what is left of its effects, and trusts its
+## origin less. [code]tell[/code] and [code]gossip[/code] then spread the correction. [br]
+## The [code]await[/code] ends when the write is on disk. Returns whether it succeeded.
+func refute(agent: String, id: String) -> bool:
+	var sent := {"agent": agent, "id": id}
+	return await _caller.resolve("refute", sent, false, id)
+
+
+## Gives back what is left of a memory's effects on a character's feelings, for good. [br]
+## The character keeps the memory and still believes it. For a refuted memory, this gives back
+## the trust that its origin lost. [br]
+## The [code]await[/code] ends when the write is on disk. Returns whether it succeeded.
+func forgive(agent: String, id: String) -> bool:
+	var sent := {"agent": agent, "id": id}
+	return await _caller.resolve("forgive", sent, false, id)
 
 
 ## Returns whether a character has a memory with this id. [br]
@@ -485,6 +568,13 @@ func list_group_members(group: String) -> Array[String]:
 	return Array(texts, TYPE_STRING, &"", null)
 
 
+## Returns what the members of a group feel toward [code]other[/code], who is not counted as a
+## member.
+func get_reputation(group: String, other: String) -> Dictionary:
+	var sent := {"group": group, "other": other}
+	return await _caller.resolve("get_reputation", sent, {})
+
+
 ## Gives a character a memory and returns its id. [br]
 ## If the character already has this id with the same content, nothing changes. If the content
 ## is different, the call fails. [br]
@@ -543,6 +633,16 @@ func forget_memory(agent: String, id: String) -> bool:
 func forget_agent(agent: String) -> bool:
 	var sent := {"agent": agent}
 	return await _caller.resolve("forget_agent", sent, false)
+
+
+## Gives a character another name, also in all that others remember, believe and feel about it. [br]
+## The text of memories stays as it is. The call does nothing if nobody has the old name, and
+## fails if the new one is in use. It loads every character. A token also needs the scope
+## [code]secrets[/code]. [br]
+## The [code]await[/code] ends when the write is on disk. Returns whether it succeeded.
+func rename_agent(old: String, new: String) -> bool:
+	var sent := {"old": old, "new": new}
+	return await _caller.resolve("rename_agent", sent, false)
 
 
 ## Combines a character's old memories into weekly summaries. [br]

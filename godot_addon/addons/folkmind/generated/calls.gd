@@ -6,6 +6,14 @@ extends "../calls/manager_node.gd"
 ## The archive wrote a summary or removed details. [br]
 ## [code]reason[/code] is "summary" in the first case, and "compaction" in the second.
 signal archive_compressed(turn_number: int, reason: String, size_bytes: int)
+## A character changed its mind. An attribute of the kind [code]many[/code] raises this for
+## each value. [br]
+## [code]previous[/code] is empty for a first belief, and [code]belief[/code] is empty if the
+## character has forgotten it. Fading raises no signal.
+signal belief_changed(agent: String, belief: Dictionary, previous: Dictionary)
+## The clock has reached the [code]due[/code] time of a fact that this character still
+## believes.
+signal belief_due(agent: String, belief: Dictionary)
 ## A block is new or has a new value. [br]
 ## If a tool call made the change, [code]editor[/code] is the character that made the call.
 signal block_changed(agent: String, label: String, value: String, editor: String)
@@ -38,9 +46,15 @@ signal feeling_changed(
 signal event_recorded(memory: _Entry, witnesses: Array)
 ## A speaker told a listener something, through [code]tell[/code], [code]gossip[/code] or
 ## [code]tell_lie[/code]. [br]
-## [code]outcome[/code] is "learned", "confirmed" or "known". [code]memory[/code] is the
-## listener's copy.
+## [code]outcome[/code] is "learned", "confirmed", "known" or "refuted". [code]memory[/code] is
+## the listener's copy.
 signal memory_told(speaker: String, listener: String, memory: _Entry, outcome: String)
+## A character found out that a memory is false. [code]blamed[/code] is the story's origin, or
+## empty.
+signal memory_refuted(agent: String, id: String, blamed: String)
+## This client's [code]gossip_many[/code] has done so many of its pairs. They are stored at the
+## end.
+signal gossip_progressed(done: int, total: int)
 ## A character became a member of a group.
 signal group_joined(agent: String, group: String)
 ## A character is no longer a member of a group.
@@ -163,6 +177,54 @@ func archive_from_dict(data: Dictionary) -> bool:
 func configure_archive(settings: Dictionary) -> void:
 	var sent := {"settings": settings}
 	_caller.queue("configure_archive", sent)
+
+
+## Declares all the attributes of the game, by name. It is safe to call at every start. [br]
+## Until you call it, every attribute is [code]changing[/code]. After that, a call that uses an
+## unknown attribute is an error. [br]
+## This call is queued, so it does not wait.
+func define_attributes(attributes: Dictionary) -> void:
+	var sent := {"attributes": attributes}
+	_caller.queue("define_attributes", sent)
+
+
+## Returns whether a character believes now that a subject's attribute has this value.
+func believes(agent: String, subject: String, attribute: String, value: Variant) -> bool:
+	var sent := {"agent": agent, "subject": subject, "attribute": attribute, "value": value}
+	return _caller.block("believes", sent, false)
+
+
+## Returns what a character believes about a subject's attribute, or else its best guess. [br]
+## A guess has the [code]status[/code] "doubted". If there is neither, the result is None in
+## Python and [code]{}[/code] in GDScript. With [code]in_mind_of[/code], it returns what the
+## character thinks that this other one believes.
+func get_belief(
+	agent: String,
+	subject: String,
+	attribute: String,
+	in_mind_of: String = "",
+) -> Dictionary:
+	var sent := {
+		"agent": agent,
+		"subject": subject,
+		"attribute": attribute,
+		"in_mind_of": in_mind_of,
+	}
+	return _caller.block("get_belief", sent, {})
+
+
+## Returns a belief for each value that a character has seen or heard of, believed or not. [br]
+## They are sorted by subject and attribute. Within those, what is held comes first.
+func list_beliefs(agent: String, filter: Dictionary = {}) -> Array:
+	var sent := {"agent": agent, "filter": filter}
+	return _caller.block("list_beliefs", sent, [])
+
+
+## Returns the names of the characters for which [code]believes[/code] is true, sorted.
+func who_believes(subject: String, attribute: String, value: Variant) -> Array[String]:
+	var sent := {"subject": subject, "attribute": attribute, "value": value}
+	var texts: Array = _caller.block("who_believes", sent, [])
+	return Array(texts, TYPE_STRING, &"", null)
 
 
 ## Returns a character's blocks. [br]
@@ -377,6 +439,12 @@ func get_feelings(agent: String, other: String) -> Dictionary:
 	return _caller.block("get_feelings", sent, fallback)
 
 
+## Returns what a character feels toward another now, on one axis.
+func get_feeling(agent: String, other: String, axis: String) -> float:
+	var sent := {"agent": agent, "other": other, "axis": axis}
+	return _caller.block("get_feeling", sent, 0.0)
+
+
 ## Returns what a character feels now toward others, by name and then by axis. [br]
 ## It lists everybody for whom the character has ever felt something.
 func list_feelings(agent: String) -> Dictionary:
@@ -402,8 +470,8 @@ func define_feeling_axes(axes: Dictionary) -> void:
 ## Gives a memory to the witnesses, and to nobody else. Returns the memory's id. [br]
 ## Each witness knows it first-hand, and all have the same id for it. [br]
 ## [code]effects[/code] gives, for each axis, a change in the feelings toward
-## [code]actor[/code]. The changes apply once to each character that sees the event or hears of
-## it. They are multiplied by that character's confidence. [br]
+## [code]actor[/code]. A character feels them as far as it believes the event, and never twice.
+## Recording the same id and [code]facts[/code] again makes the sighting new. [br]
 ## This call is queued, so it does not wait.
 func record_event(
 	memory: Variant,
@@ -468,6 +536,36 @@ func tell_lie(
 func gossip(speaker: String, listener: String, count: int = 1) -> void:
 	var sent := {"speaker": speaker, "listener": listener, "count": count}
 	_caller.queue("gossip", sent)
+
+
+## Does one [code]gossip[/code] for each pair of a speaker and a listener, in order and as one
+## write. [br]
+## Use it to skip time. It raises [code]gossip_progressed[/code] while it works, and returns
+## how many memories were told. [br]
+## This call is queued, so it does not wait. Only its [code]async[/code] version returns the
+## result.
+func gossip_many(pairs: Array, count: int = 1) -> void:
+	var sent := {"pairs": pairs, "count": count}
+	_caller.queue("gossip_many", sent)
+
+
+## Makes a character find out that a memory is false. The memory stays, marked as
+## [code]refuted[/code]. [br]
+## The character stops believing it, gets back what is left of its effects, and trusts its
+## origin less. [code]tell[/code] and [code]gossip[/code] then spread the correction. [br]
+## This call is queued, so it does not wait.
+func refute(agent: String, id: String) -> void:
+	var sent := {"agent": agent, "id": id}
+	_caller.queue("refute", sent, id)
+
+
+## Gives back what is left of a memory's effects on a character's feelings, for good. [br]
+## The character keeps the memory and still believes it. For a refuted memory, this gives back
+## the trust that its origin lost. [br]
+## This call is queued, so it does not wait.
+func forgive(agent: String, id: String) -> void:
+	var sent := {"agent": agent, "id": id}
+	_caller.queue("forgive", sent, id)
 
 
 ## Returns whether a character has a memory with this id. [br]
@@ -553,6 +651,13 @@ func list_group_members(group: String) -> Array[String]:
 	return Array(texts, TYPE_STRING, &"", null)
 
 
+## Returns what the members of a group feel toward [code]other[/code], who is not counted as a
+## member.
+func get_reputation(group: String, other: String) -> Dictionary:
+	var sent := {"group": group, "other": other}
+	return _caller.block("get_reputation", sent, {})
+
+
 ## Gives a character a memory and returns its id. [br]
 ## If the character already has this id with the same content, nothing changes. If the content
 ## is different, the call fails. [br]
@@ -610,6 +715,16 @@ func forget_memory(agent: String, id: String) -> void:
 func forget_agent(agent: String) -> void:
 	var sent := {"agent": agent}
 	_caller.queue("forget_agent", sent)
+
+
+## Gives a character another name, also in all that others remember, believe and feel about it. [br]
+## The text of memories stays as it is. The call does nothing if nobody has the old name, and
+## fails if the new one is in use. It loads every character. A token also needs the scope
+## [code]secrets[/code]. [br]
+## This call is queued, so it does not wait.
+func rename_agent(old: String, new: String) -> void:
+	var sent := {"old": old, "new": new}
+	_caller.queue("rename_agent", sent)
 
 
 ## Combines a character's old memories into weekly summaries. [br]

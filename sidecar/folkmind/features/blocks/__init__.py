@@ -16,4 +16,5 @@ FEATURE = Feature(
     handlers=handlers_in(handlers, tools),
     preparations={CallTool: tools.embed_query},
     on_clock_shift=records.shift_histories,
+    on_character_renamed=records.rename,
 )

@@ -12,6 +12,7 @@ from typing_extensions import TypedDict
 from folkmind.blocks.labels import STANDARD_LABELS, in_order
 from folkmind.world.character import Character
 from folkmind.world.records import AGENT, SETUP, WORLD, Kind
+from folkmind.world.renaming import Renaming
 from folkmind.world.state import WorldState
 from folkmind_protocol import limits
 from folkmind_protocol.operations.blocks import (
@@ -173,3 +174,17 @@ def shift_histories(state: WorldState, characters: list[Character], seconds: int
             shifted = played.copy()
             shifted["history"] = [moved(step) for step in played["history"]]
             records.put(kind, label, shifted)
+
+
+def rename(state: WorldState, characters: list[Character], renaming: Renaming) -> None:
+    def renamed(played: Played) -> Played:
+        history: list[Step] = [
+            {**step, "editor": renaming.mention(step["editor"])} for step in played["history"]
+        ]
+        return {**played, "history": history}
+
+    renaming.move_definition(state.records, DEFINITIONS)
+    renaming.rewrite(state.records, DELETED, renaming.mention)
+    renaming.rewrite(state.records, SHARED, value=renamed)
+    for character in characters:
+        renaming.rewrite(character.records, OWN, value=renamed)

@@ -8,4 +8,5 @@ FEATURE = Feature(
     handlers=handlers_in(handlers),
     jobs=jobs.jobs_for,
     component=turns.Turns,
+    on_character_renamed=records.rename,
 )

@@ -19,6 +19,7 @@ from folkmind.features.conversation.turns import Turns
 from folkmind.features.memories.jobs import SUMMARIES, SummaryJob, finishing
 from folkmind.features.memories.writing import add_memories
 from folkmind.memory.consolidation import IMPORTANT
+from folkmind.memory.summaries import quotable
 from folkmind.memory.table import SUMMARY_CATEGORY
 from folkmind.world.character import Character
 from folkmind.world.feature import Job, JobResult
@@ -96,7 +97,7 @@ class ModelSummaryJob:
             return await self._extractive.work(character)
         summary_id = next(iter(editor.drafts))
         sources, meter = editor.sources(summary_id), Meter()
-        question = reflection.summary_question(name, reflection.shown(sources))
+        question = reflection.summary_question(name, reflection.shown(quotable(sources)))
         sentences = reflection.summary_sentences(await model.ask(name, question, meter) or "")
         if sentences or not editor.drafts:
             text = [Memory("", 0, content=sentence) for sentence in sentences]
@@ -151,4 +152,6 @@ def _unconsidered(character: Character) -> list[Memory]:
     first = bisect_left(character.orders, character.records.get(REFLECTED) or 0)
     rows = first + np.flatnonzero(table.importances[first : len(table.rows)] >= IMPORTANT)
     derived = (SUMMARY_CATEGORY, reflection.INSIGHT_CATEGORY)
-    return [memory for memory in table.at(rows) if memory.category not in derived]
+    return [
+        memory for memory in table.at(rows) if not (memory.category in derived or memory.refuted)
+    ]

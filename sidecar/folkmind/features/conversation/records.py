@@ -5,7 +5,9 @@ from typing import Any
 from typing_extensions import TypedDict
 
 from folkmind.dialogue.chat import Meter
+from folkmind.world.character import Character
 from folkmind.world.records import AGENT, SETUP, Kind
+from folkmind.world.renaming import Renaming
 from folkmind.world.state import WorldState
 from folkmind_protocol.errors import ErrorCode, FolkmindError
 from folkmind_protocol.operations.conversation import ConversationSettings, TokenCount, TokenUse
@@ -62,3 +64,8 @@ def over_limit(state: WorldState, agent: str, uncharged: int = 0) -> FolkmindErr
         f"{quoted(agent)} has used {used} tokens, and the limit is {use['limit']}. Call"
         " reset_token_use, or raise the limit.",
     )
+
+
+def rename(state: WorldState, characters: list[Character], renaming: Renaming) -> None:
+    renaming.move_definition(state.records, SPENT)
+    renaming.move_definition(state.records, TOKEN_LIMIT)

@@ -1,18 +1,12 @@
 """Directed feelings and their reasons."""
 
-from collections.abc import Iterable, Iterator
+import heapq
+from collections.abc import Iterator
 from itertools import islice
 
-from folkmind.features.feelings.records import (
-    ATTITUDE,
-    AXES,
-    attitude_of,
-    axes_of,
-    change_of,
-    feelings_toward,
-    move_feeling,
-    reason_for,
-)
+from folkmind.features.beliefs.mind import Mind
+from folkmind.features.feelings import records
+from folkmind.features.feelings.history import change_of
 from folkmind.social import feelings
 from folkmind.social.feelings import Axis, Change
 from folkmind.world.character import Character
@@ -30,31 +24,66 @@ def adjust_feeling(state: WorldState, request: messages.AdjustFeeling) -> None:
             ErrorCode.INVALID_ARGUMENT,
             f"agent and other are both {quoted(request.agent)}. A feeling is toward somebody else.",
         )
-    feelings.require_axis(axes_of(state), request.axis)
+    feelings.require_axis(records.axes_of(state), request.axis)
     character = state.editing(request.agent)
     if request.memory_id:
         character.editor.require(request.memory_id)
     if request.change:
-        cause = request.reason, request.memory_id
-        move_feeling(state, character, request.other, request.axis, request.change, *cause)
+        records.move_feeling(
+            state,
+            character,
+            request.other,
+            request.axis,
+            request.change,
+            memory_id=request.memory_id,
+            reason=request.reason,
+        )
+
+
+@handler
+def get_feeling(state: WorldState, request: messages.GetFeeling) -> float:
+    axis = feelings.require_axis(records.axes_of(state), request.axis)
+    character = state.reading(request.agent)
+    names = records.names_of(state, character, request.other)
+    return float(records.feeling(state, character, names, request.axis, axis))
 
 
 @handler
 def get_feelings(state: WorldState, request: messages.GetFeelings) -> messages.Feelings:
-    character, axes = state.reading(request.agent), axes_of(state)
-    felt = attitude_of(character, request.other)["axes"]
-    numbers = [number for name in axes if name in felt for number in felt[name]["weightiest"]]
-    reasons = list(_described(state, character, request.other, sorted(numbers, reverse=True)))
-    reasons.sort(key=lambda reason: -abs(reason["remaining"]))
+    character = state.reading(request.agent)
     return messages.Feelings(
-        axes=feelings_toward(state, request.agent, request.other), reasons=reasons
+        axes=records.feelings_toward(state, character, request.other),
+        reasons=reasons_toward(state, character, request.other),
     )
+
+
+def reasons_toward(
+    state: WorldState, character: Character, other: str
+) -> list[messages.FeelingChange]:
+    """An effect that grew or shrank with a belief is one reason."""
+    axes = records.axes_of(state)
+    reasons: dict[object, messages.FeelingChange] = {}
+    for name in records.names_of(state, character, other):
+        felt = records.attitude_of(character, name)["axes"]
+        numbers = [number for axis in axes if axis in felt for number in felt[axis]["weightiest"]]
+        for number in sorted(numbers, reverse=True):
+            if not (change := change_of(character, name, number)):
+                continue
+            reason = _described(state, character, change)
+            cause = change.get("cause"), change["memory_id"], change.get("story"), change["axis"]
+            same = reasons.setdefault((name, cause if "cause" in change else number), reason)
+            if same is not reason:
+                same["change"] += reason["change"]
+                same["remaining"] += reason["remaining"]
+    return sorted(reasons.values(), key=lambda reason: -abs(reason["remaining"]))
 
 
 @handler
 def list_feelings(state: WorldState, request: messages.ListFeelings) -> dict[str, dict[str, float]]:
-    others = sorted(other for other, _ in state.reading(request.agent).records.items(ATTITUDE))
-    return {other: feelings_toward(state, request.agent, other) for other in others}
+    character = state.reading(request.agent)
+    felt = {other for other, _ in character.records.items(records.ATTITUDE)}
+    others = sorted(felt | set(map(Mind(state, character).real_name, felt)))
+    return {other: records.feelings_toward(state, character, other) for other in others}
 
 
 @handler
@@ -62,29 +91,29 @@ def get_feeling_history(
     state: WorldState, request: messages.GetFeelingHistory
 ) -> list[messages.FeelingChange]:
     character = state.reading(request.agent)
-    numbers = range(attitude_of(character, request.other)["changes"])[::-1]
-    return list(islice(_described(state, character, request.other, numbers), request.count))
+
+    def newest_first(other: str) -> Iterator[Change]:
+        numbers = range(records.attitude_of(character, other)["changes"])[::-1]
+        return filter(None, (change_of(character, other, number) for number in numbers))
+
+    histories = map(newest_first, records.names_of(state, character, request.other))
+    changes = heapq.merge(*histories, key=lambda change: -change["at"])
+    return [_described(state, character, change) for change in islice(changes, request.count)]
 
 
-def _described(
-    state: WorldState, character: Character, other: str, numbers: Iterable[int]
-) -> Iterator[messages.FeelingChange]:
-    axes, now = axes_of(state), state.now
-
-    def described(change: Change) -> messages.FeelingChange:
-        return messages.FeelingChange(
-            axis=change["axis"],
-            change=change["amount"],
-            remaining=feelings.remaining(change, axes.get(change["axis"], Axis()), now),
-            reason=reason_for(character, change),
-            memory_id=change["memory_id"],
-            timestamp=int(change["at"] // 1),
-        )
-
-    return (described(change) for n in numbers if (change := change_of(character, other, n)))
+def _described(state: WorldState, character: Character, change: Change) -> messages.FeelingChange:
+    axis = records.axes_of(state).get(change["axis"], Axis())
+    return messages.FeelingChange(
+        axis=change["axis"],
+        change=change["amount"],
+        remaining=feelings.remaining(change, axis, state.now if axis.half_life_hours else 0),
+        reason=records.reason_for(state, character, change),
+        memory_id=change["memory_id"],
+        timestamp=int(change["at"] // 1),
+    )
 
 
 @handler
 def define_feeling_axes(state: WorldState, request: messages.DefineFeelingAxes) -> None:
     axes = {name: axis.model_dump(exclude_defaults=True) for name, axis in request.axes.items()}
-    state.records.put(AXES, "", axes)
+    state.records.put(records.AXES, "", axes)

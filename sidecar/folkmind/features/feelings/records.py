@@ -1,33 +1,26 @@
 """Feelings as records. Each character keeps its own, so nothing here grows with the village."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal
 
-from pydantic import Json
-
+from folkmind.features.beliefs.mind import Mind
+from folkmind.features.feelings import history
 from folkmind.features.memories.origins import LINK, account_of
 from folkmind.memory.entries import gist
-from folkmind.memory.table import MemoryTable
 from folkmind.social import feelings, knowledge
 from folkmind.social.feelings import DEFAULT_AXES, INDIFFERENCE, TRUST, Attitude, Axis, Change
 from folkmind.world.character import Character
-from folkmind.world.records import AGENT, SETUP, Kind, pair_key
-from folkmind.world.secrecy import SecretDetail
+from folkmind.world.records import AGENT, SETUP, Kind
+from folkmind.world.renaming import Renaming
+from folkmind.world.secrecy import SecretDetail, SecretText
 from folkmind.world.state import WorldState
+from folkmind.world.wording import wording_of
 from folkmind_protocol.memories import Memory
 from folkmind_protocol.operations.feelings import FeelingAxes, FeelingChanged
 from folkmind_protocol.values import Name
 
-
-def _has_secret_cause(table: MemoryTable, key: str, change: Change) -> bool:
-    return change.get("secret", False) or table.is_secret(change["memory_id"])
-
-
 AXES: Kind[dict[str, dict[str, Any]]] = Kind("feeling_axes", SETUP, FeelingAxes)
 ATTITUDE: Kind[Attitude] = Kind("attitude", AGENT, Attitude, Name)
-CHANGE: Kind[Change] = Kind(
-    "feeling_change", AGENT, Change, Annotated[tuple[Name, Name], Json], _has_secret_cause
-)
 
 
 def axes_of(state: WorldState) -> Mapping[str, Axis]:
@@ -41,28 +34,48 @@ def attitude_of(character: Character, other: str) -> Attitude:
     return character.records.get(ATTITUDE, other) or INDIFFERENCE
 
 
-def change_of(character: Character, other: str, number: int) -> Change | None:
-    return character.records.get(CHANGE, pair_key(other, str(number)))
+def names_of(state: WorldState, character: Character, other: str) -> list[str]:
+    """All whose feelings count toward `other`: itself, and its known disguises."""
+    if character.table.rows_with("identity", other):
+        return Mind(state, character).names_of(other)
+    return [other]
 
 
-def feelings_toward(state: WorldState, agent: str, other: str) -> dict[str, float]:
+def feeling(
+    state: WorldState, character: Character, names: list[str], name: str, axis: Axis
+) -> float:
+    attitudes = [attitude_of(character, other) for other in names]
+    felt = [each for each in attitudes if name in each["axes"]]
+    now = state.now if felt and axis.half_life_hours else 0
+    if len(felt) == 1:
+        return feelings.value(felt[0], name, axis, now)
+    offsets = (feelings.value(each, name, axis, now) - axis.baseline for each in felt)
+    return axis.clamped(axis.baseline + sum(offsets))
+
+
+def feelings_toward(state: WorldState, character: Character, other: str) -> dict[str, float]:
     """The present value on each axis, in the game's order of axes."""
-    attitude, now = attitude_of(state.reading(agent), other), state.now
-    return {name: feelings.value(attitude, name, ax, now) for name, ax in axes_of(state).items()}
+    names = names_of(state, character, other)
+    return {name: feeling(state, character, names, name, ax) for name, ax in axes_of(state).items()}
 
 
 def trust_in(state: WorldState, character: Character, other: str) -> float:
     """Neutral in a game that has no such axis."""
     axis = axes_of(state).get(TRUST)
-    return feelings.value(attitude_of(character, other), TRUST, axis, state.now) if axis else 0.0
+    return (
+        feeling(state, character, names_of(state, character, other), TRUST, axis) if axis else 0.0
+    )
 
 
-def reason_for(character: Character, change: Change) -> str:
+def reason_for(state: WorldState, character: Character, change: Change) -> str:
     memory = character.table.get(change["memory_id"])
     if change["reason"] or memory is None:
         return change["reason"]
-    link = account_of(character, memory).link
-    return gist(memory) if change.get("story", link["story"]) == link["story"] else ""
+    story = account_of(character, memory).link["story"]
+    if change.get("story", story) != story:
+        return ""
+    is_blame = change.get("cause") == "blame"
+    return wording_of(state).fill("blame", text=gist(memory)) if is_blame else gist(memory)
 
 
 def move_feeling(
@@ -71,44 +84,98 @@ def move_feeling(
     other: str,
     name: str,
     amount: float,
-    reason: str,
+    *,
     memory_id: str,
-) -> None:
+    reason: str = "",
+    cause: Literal["effect", "blame"] | None = None,
+    undone: bool = False,
+) -> int:
+    """Returns the change's number."""
     character = character.whole  # The event also goes to callers who may read its reason.
-    axis, attitude, now = axes_of(state)[name], attitude_of(character, other), state.now
-    before = feelings.value(attitude, name, axis, now)
+    axis = axes_of(state).get(name, Axis())
+    attitude, now = attitude_of(character, other), state.now
+    number, before = attitude["changes"], feelings.value(attitude, name, axis, now)
     after = axis.clamped(before + amount)
     applied = amount if after == before + amount else after - before
     change = Change(axis=name, amount=applied, at=now, reason=reason, memory_id=memory_id)
     link = None if reason else character.records.get(LINK, memory_id)
     if link and not link.get("forgotten") and not knowledge.is_own(link, "lied"):
         change["story"] = link["story"]
-    key = pair_key(other, str(attitude["changes"]))
-    character.records.put(CHANGE, key, change)
-    attitude = feelings.moved(attitude, axis, change, lambda n: change_of(character, other, n))
+    if link and link.get("forgotten") and link.get("secret"):
+        change["secret"] = True
+    if cause:
+        change["cause"] = cause
+    if undone:
+        change["undone"] = True
+    history.put_change(character, other, number, change)
+    attitude = feelings.moved(
+        attitude, axis, change, lambda n: history.change_of(character, other, n)
+    )
     character.records.put(ATTITUDE, other, attitude)
-    if applied:
-        why = reason_for(character, change)
-        if _has_secret_cause(character.table, key, change):
+    history.pack(character, other, number + 1)
+    if applied and name in axes_of(state):
+        why, names = reason_for(state, character, change), names_of(state, character, other)
+        if len(names) > 1 and character.table.secret_rows:
+            why = SecretText(why)  # The value would tell of a disguise, which may be secret.
+        elif history.has_secret_cause(character.table, "", change):
             why = SecretDetail(why)  # The value is public, and a display must follow it.
-        state.events.append(FeelingChanged(character.name, other, name, after, applied, why))
+        value = feeling(state, character, names, name, axis)
+        state.events.append(FeelingChanged(character.name, other, name, value, applied, why))
+    return number
+
+
+def give_back(
+    state: WorldState, character: Character, other: str, numbers: Iterable[int], share: float = 1.0
+) -> list[int]:
+    """Takes back this share of what remains of some changes. Returns the changes that it made."""
+    axes, now = axes_of(state), state.now
+    left: dict[str, tuple[float, Change]] = {}
+    for number in numbers:
+        if change := history.change_of(character, other, number):
+            name = change["axis"]
+            amount = feelings.remaining(change, axes.get(name, Axis()), now)
+            left[name] = amount + (left[name][0] if name in left else 0), change
+            if share == 1:
+                history.put_change(character, other, number, {**change, "undone": True})
+    return [
+        move_feeling(
+            state,
+            character,
+            other,
+            name,
+            -amount * share,
+            memory_id=change["memory_id"],
+            cause=change.get("cause", "effect"),
+            undone=share == 1,
+        )
+        for name, (amount, change) in left.items()
+    ]
 
 
 def shift_feelings(state: WorldState, characters: list[Character], seconds: int) -> None:
-    for records in (character.records for character in characters):
-        for key, change in list(records.items(CHANGE)):
-            shifted: Change = {**change, "at": change["at"] + seconds}
-            records.put(CHANGE, key, shifted)
-        for other, attitude in list(records.items(ATTITUDE)):
+    def shifted(change: Change) -> Change:
+        return {**change, "at": change["at"] + seconds}
+
+    for character in characters:
+        history.rewrite(character, shifted)
+        for other, attitude in list(character.records.items(ATTITUDE)):
             axes = attitude["axes"].copy()
-            for name, feeling in axes.items():
-                axes[name] = {**feeling, "at": feeling["at"] + seconds}
-            records.put(ATTITUDE, other, Attitude(axes=axes, changes=attitude["changes"]))
+            for name, felt in axes.items():
+                axes[name] = {**felt, "at": felt["at"] + seconds}
+            character.records.put(ATTITUDE, other, Attitude(axes=axes, changes=attitude["changes"]))
 
 
 def keep_causes_secret(character: Character, forgotten: list[Memory]) -> None:
+    def marked(change: Change) -> Change:
+        secret: Change = {**change, "secret": True}
+        return secret if change["memory_id"] in secret_ids else change
+
     if secret_ids := {memory.id for memory in forgotten if memory.secret}:
-        for key, change in list(character.records.items(CHANGE)):
-            if change["memory_id"] in secret_ids:
-                marked: Change = {**change, "secret": True}
-                character.records.put(CHANGE, key, marked)
+        history.rewrite(character, marked)
+
+
+def rename(state: WorldState, characters: list[Character], renaming: Renaming) -> None:
+    for records in (character.records for character in characters):
+        renaming.rewrite(records, ATTITUDE, renaming.name)
+        renaming.rewrite(records, history.CHANGE, renaming.first_of_pair)
+        renaming.rewrite(records, history.PAGE, renaming.first_of_pair)

@@ -6,10 +6,13 @@ from typing import Any
 
 from typing_extensions import TypedDict
 
+from folkmind.features.memories import facts
 from folkmind.memory.editor import MemoryEditor
 from folkmind.memory.entries import from_fields, given_fields
+from folkmind.world.character import Character
 from folkmind.world.feature import handler
 from folkmind.world.records import SETUP, WORLD, Kind
+from folkmind.world.renaming import Renaming
 from folkmind.world.state import WorldState
 from folkmind_protocol.errors import ErrorCode, FolkmindError
 from folkmind_protocol.memories import Memory, NewMemory
@@ -43,7 +46,7 @@ def define_memories(state: WorldState, request: DefineMemories) -> None:
 def define(state: WorldState, agent: str, given: list[NewMemory], *, replace: bool = False) -> int:
     """Returns how many memories were added to the playthrough."""
     known = {d["id"]: d for d in state.records.get(DEFINITIONS, agent) or ()}
-    definitions = by_id(agent, given) | out_of_reach(state, known)
+    definitions = by_id(state, agent, given) | out_of_reach(state, known)
     with state.seeing_secrets():
         added = _apply(state, agent, definitions, withdraw_others=replace)
     kept = {} if replace else known
@@ -63,9 +66,9 @@ def apply_all(state: WorldState, ended: WorldState) -> None:
         _apply(state, agent, {d["id"]: d for d in definitions}, withdraw_others=False)
 
 
-def by_id(agent: str, given: list[NewMemory]) -> Definitions:
+def by_id(state: WorldState, agent: str, given: list[NewMemory]) -> Definitions:
     definitions: Definitions = {}
-    for memory in given:
+    for memory in (facts.completed(state, each) for each in given):
         memory_id = memory.id or f"authored-{digest(memory.content)}"
         fields = memory.model_dump(exclude_defaults=True) | {"id": memory_id}
         if definitions.setdefault(memory_id, fields)["content"] != memory.content:
@@ -118,6 +121,21 @@ def catch_up(
         applied[memory_id] = Applied(definition=digest(fields), memory=_memory_digest(memory))
     editor.add(new, now, limit)
     return new
+
+
+def still_applied(
+    character: Character, applied: dict[str, Applied], renaming: Renaming
+) -> dict[str, Applied]:
+    """A new name is not play's doing, so the game can still reword these memories."""
+    editor = character.editor
+    return applied | {
+        memory_id: Applied(
+            definition=each["definition"],
+            memory=_memory_digest(renaming.memory(editor.require(memory_id))),
+        )
+        for memory_id, each in applied.items()
+        if _untouched(editor, memory_id, each)
+    }
 
 
 def _untouched(editor: MemoryEditor, memory_id: str, applied: Applied) -> bool:

@@ -5,7 +5,7 @@ from itertools import islice
 import numpy as np
 
 from folkmind.memory.entries import gist
-from folkmind.memory.summaries import HIGHLIGHTS
+from folkmind.memory.summaries import HIGHLIGHTS, quotable
 from folkmind.search.meaning import embedded_text, to_text
 from folkmind.world.character import Character
 from folkmind.world.feature import Job, JobResult
@@ -53,12 +53,13 @@ class SummaryJob:
         editor = character.editor
         summary_id = next(iter(editor.drafts))
         sources = editor.sources(summary_id)
+        offered = quotable(sources)
         chosen = await self._highlighter.choose(
-            [gist(memory) for memory in sources],
-            [memory.importance for memory in sources],
+            [gist(memory) for memory in offered],
+            [memory.importance for memory in offered],
             HIGHLIGHTS,
         )
-        return finishing(character.name, summary_id, sources, [sources[at] for at in chosen])
+        return finishing(character.name, summary_id, sources, [offered[at] for at in chosen])
 
 
 class EmbeddingJob:

@@ -27,6 +27,8 @@ def mark_forgotten(character: Character, memories: list[Memory]) -> None:
             marked: Link = {**link, "forgotten": True}
             if memory.secret:
                 marked["secret"] = True
+            if memory.refuted:
+                marked["refuted"] = True
             character.records.put(LINK, memory.id, marked)
 
 

@@ -1,5 +1,6 @@
 """Adding, changing and forgetting memories."""
 
+from folkmind.features.memories import facts
 from folkmind.memory import summaries
 from folkmind.memory.entries import from_given
 from folkmind.world.feature import handler
@@ -20,6 +21,7 @@ def add_memories(state: WorldState, request: messages.AddMemories) -> list[str]:
 
 
 def _add(state: WorldState, agent: str, given: list[NewMemory]) -> list[str]:
+    given = [facts.completed(state, memory) for memory in given]
     character = state.editing(agent)
     given_ids = {memory.id for memory in given}
 
@@ -37,6 +39,7 @@ def update_memory(state: WorldState, request: messages.UpdateMemory) -> None:
     changes = {name: value for name, value in request.changes if value is not None}
     if changes.pop("id", request.id) != request.id:
         raise FolkmindError(ErrorCode.INVALID_ARGUMENT, "update_memory: an id cannot be changed")
+    facts.require_valid(state, changes.get("facts", ()))
     editor = state.editing(request.agent).editor
     editor.update(request.id, changes, state.now, state.settings.memory_limit)
 
@@ -64,4 +67,6 @@ def summarize_memories_by_week(
     state: WorldState, request: messages.SummarizeMemoriesByWeek
 ) -> list[Memory]:
     now = state.now
-    return summaries.by_week(from_given(memory, "", now) for memory in request.memories)
+    return summaries.by_week(
+        from_given(facts.completed(state, each), "", now) for each in request.memories
+    )

@@ -7,4 +7,5 @@ FEATURE = Feature(
     kinds=(records.RELATIONSHIP,),
     handlers=handlers_in(handlers),
     on_character_forgotten=records.forget_scores,
+    on_character_renamed=records.rename,
 )

@@ -5,7 +5,9 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
+from folkmind.world.character import Character
 from folkmind.world.records import WORLD, Kind, pair_key
+from folkmind.world.renaming import Renaming
 from folkmind.world.state import WorldState
 from folkmind_protocol.operations.relationships import (
     RELATIONSHIP_DEFAULT,
@@ -39,7 +41,14 @@ def score_of(state: WorldState, agent1: str, agent2: str) -> int:
 
 
 def forget_scores(state: WorldState, agent: str) -> bool:
-    pairs = [key for key, _ in state.records.items(RELATIONSHIP) if agent in json.loads(key)]
+    pairs = state.records.keys_with(RELATIONSHIP, agent)
     for key in pairs:
         state.records.put(RELATIONSHIP, key, None)
     return bool(pairs)
+
+
+def rename(state: WorldState, characters: list[Character], renaming: Renaming) -> None:
+    def renamed(key: str) -> str:
+        return relationship_key(*map(renaming.name, json.loads(key)))
+
+    renaming.rewrite(state.records, RELATIONSHIP, renamed)

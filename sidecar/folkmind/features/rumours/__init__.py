@@ -1,11 +1,11 @@
 """How a memory spreads: witnesses, telling, lies, gossip and the lore of groups."""
 
-from folkmind.features.rumours import groups, handlers, telling
+from folkmind.features.rumours import groups, handlers, refuting, settings
 from folkmind.world.feature import Feature, handlers_in
 
 FEATURE = Feature(
     kinds=(
-        telling.GOSSIP_SETTINGS,
+        settings.GOSSIP_SETTINGS,
         groups.LORE,
         groups.FOUNDERS,
         groups.LORE_APPLIED,
@@ -13,5 +13,7 @@ FEATURE = Feature(
     ),
     handlers=handlers_in(handlers, groups),
     on_new_game=groups.found_all,
+    on_memories_changed=refuting.follow_memories,
     on_character_forgotten=groups.leave_all_groups,
+    on_character_renamed=groups.rename,
 )

@@ -1,7 +1,10 @@
 """Groups and their lore, which is copied into each member so that all recall treats it alike."""
 
+from statistics import fmean
 from typing import Any
 
+from folkmind.features.feelings.handlers import reasons_toward
+from folkmind.features.feelings.records import axes_of, feelings_toward
 from folkmind.features.memories.authored import (
     Applied,
     Definition,
@@ -10,6 +13,7 @@ from folkmind.features.memories.authored import (
     catch_up,
     digest,
     out_of_reach,
+    still_applied,
 )
 from folkmind.features.memories.origins import LINK
 from folkmind.memory.entries import from_fields, given_fields
@@ -18,12 +22,14 @@ from folkmind.social.knowledge import Link
 from folkmind.world.character import Character
 from folkmind.world.feature import handler
 from folkmind.world.records import AGENT, SETUP, WORLD, Kind
+from folkmind.world.renaming import Renaming
 from folkmind.world.state import WorldState
 from folkmind_protocol.memories import Memory
 from folkmind_protocol.operations import knowledge as messages
 from folkmind_protocol.values import Label, Name
 
 _LEFT = ""
+_FADED_AWAY = 0.05
 
 LORE: Kind[list[dict[str, Any]]] = Kind("lore", SETUP, list[Definition], Name)
 FOUNDERS: Kind[list[str]] = Kind("group_founders", SETUP, list[Name], Name)
@@ -37,7 +43,7 @@ MEMBERSHIPS: Kind[dict[str, str]] = Kind("memberships", WORLD, dict[Name, Label]
 def define_group(state: WorldState, request: messages.DefineGroup) -> None:
     group = request.group
     known, founders = _lore(state, group), request.members
-    lore = by_id(group, request.lore) | out_of_reach(state, known)
+    lore = by_id(state, group, request.lore) | out_of_reach(state, known)
     if not request.replace:
         lore = known | lore
         founders = (state.records.get(FOUNDERS, group) or []) + founders
@@ -84,6 +90,17 @@ def leave_all_groups(state: WorldState, agent: str) -> bool:
     return was_member
 
 
+def rename(state: WorldState, characters: list[Character], renaming: Renaming) -> None:
+    def with_new_name(founders: list[str]) -> list[str]:
+        return sorted({renaming.new if name == renaming.old else name for name in founders})
+
+    renaming.rewrite(state.records, FOUNDERS, value=with_new_name)
+    renaming.rewrite(state.records, MEMBERSHIPS, renaming.name)
+    for character in characters:
+        for group, applied in list(character.records.items(LORE_APPLIED)):
+            character.records.put(LORE_APPLIED, group, still_applied(character, applied, renaming))
+
+
 @handler
 def list_groups(state: WorldState, request: messages.ListGroups) -> list[str]:
     return _groups(state, request.agent)
@@ -92,6 +109,24 @@ def list_groups(state: WorldState, request: messages.ListGroups) -> list[str]:
 @handler
 def list_group_members(state: WorldState, request: messages.ListGroupMembers) -> list[str]:
     return _members(state, request.group)
+
+
+@handler
+def get_reputation(state: WorldState, request: messages.GetReputation) -> messages.Reputation:
+    other = request.other
+    members = state.reading_all([name for name in _members(state, request.group) if name != other])
+    felt = [feelings_toward(state, member, other) for member in members]
+    return messages.Reputation(
+        axes={
+            name: fmean(each[name] for each in felt) if felt else axis.baseline
+            for name, axis in axes_of(state).items()
+        },
+        members=len(members),
+        with_reason=sum(
+            any(abs(each["remaining"]) >= _FADED_AWAY for each in reasons_toward(state, one, other))
+            for one in members
+        ),
+    )
 
 
 def _lore(state: WorldState, group: str) -> Definitions:

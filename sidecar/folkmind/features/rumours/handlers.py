@@ -1,8 +1,11 @@
 """Witnessing, telling, lying and gossip, and asking who knows what from whom."""
 
+from folkmind.features.beliefs import other_minds
 from folkmind.features.feelings.records import axes_of
+from folkmind.features.memories import facts
 from folkmind.features.memories.origins import LINK, account_of
-from folkmind.features.rumours import telling
+from folkmind.features.rumours import effects, gossiping, refuting, telling
+from folkmind.features.rumours.settings import GOSSIP_SETTINGS
 from folkmind.memory.entries import from_given
 from folkmind.social import copies, feelings, knowledge
 from folkmind.social.knowledge import Deed, Link
@@ -13,6 +16,8 @@ from folkmind_protocol.errors import ErrorCode, FolkmindError
 from folkmind_protocol.memories import Memory, NewMemory
 from folkmind_protocol.operations import knowledge as messages
 from folkmind_protocol.validation import quoted
+
+_PROGRESS_REPORTS = 20
 
 
 @handler
@@ -33,6 +38,8 @@ def record_event(state: WorldState, request: messages.RecordEvent) -> str:
         telling.held_version(character, account)
     if names := [each.name for each in witnesses if telling.witness(state, each, seen[each])]:
         state.events.append(messages.EventRecorded(memory, names))
+    if memory.facts:
+        other_minds.note_witnesses(state, witnesses, memory)
     return memory.id
 
 
@@ -70,6 +77,8 @@ def tell_lie(state: WorldState, request: messages.TellLie) -> str:
             f"{quoted(speaker.name)} already has a memory or another lie with the id"
             f" {quoted(memory.id)}. Give the lie an id of its own.",
         )
+    if memory.facts and not speaker.hides(memory.id):
+        other_minds.note_lie(speaker, memory)
     telling.pass_on(state, speaker, listener, lie)
     return memory.id
 
@@ -77,10 +86,39 @@ def tell_lie(state: WorldState, request: messages.TellLie) -> str:
 @handler
 def gossip(state: WorldState, request: messages.Gossip) -> list[str]:
     speaker, listener = _pair(state, request)
-    chosen = telling.choose_gossip(state, speaker, listener, request.count)
-    for memory in chosen:
-        telling.pass_on(state, speaker, listener, account_of(speaker, memory))
-    return [memory.id for memory in chosen]
+    return gossiping.exchange(state, speaker, listener, request.count)
+
+
+@handler
+def gossip_many(state: WorldState, request: messages.GossipMany) -> int:
+    pairs, told = request.pairs, 0
+    for speaker, listener in pairs:
+        _require_two(speaker, listener)
+    names = list(dict.fromkeys(name for pair in pairs for name in pair))
+    characters = dict(zip(names, state.editing_all(names), strict=True))
+    step = max(len(pairs) // _PROGRESS_REPORTS, 1)
+    for done, (speaker, listener) in enumerate(pairs, 1):
+        told += len(
+            gossiping.exchange(state, characters[speaker], characters[listener], request.count)
+        )
+        if done % step == 0 or done == len(pairs):
+            state.report_progress(messages.GossipProgressed(done, len(pairs)))
+    return told
+
+
+@handler
+def refute(state: WorldState, request: messages.Refute) -> None:
+    character = state.editing(request.agent)
+    memory = character.editor.require(request.id)
+    _refuse_summary(character, request.id)
+    refuting.refute(state, character.whole, memory)
+
+
+@handler
+def forgive(state: WorldState, request: messages.Forgive) -> None:
+    link = _link(state, request)
+    if not knowledge.is_own(link, "lied"):
+        effects.forgive(state, state.editing(request.agent).whole, request.id, link)
 
 
 @handler
@@ -117,10 +155,12 @@ def is_lie(state: WorldState, request: messages.IsLie) -> bool:
 
 @handler
 def configure_gossip(state: WorldState, request: messages.ConfigureGossip) -> None:
-    state.records.configure(telling.GOSSIP_SETTINGS, request.settings)
+    state.records.configure(GOSSIP_SETTINGS, request.settings)
 
 
-def _link(state: WorldState, request: messages.TraceMemory | messages.IsLie) -> Link:
+def _link(
+    state: WorldState, request: messages.TraceMemory | messages.IsLie | messages.Forgive
+) -> Link:
     character = state.reading(request.agent)
     if memory := character.table.get(request.id):
         _refuse_summary(character, request.id)
@@ -137,11 +177,13 @@ def _link(state: WorldState, request: messages.TraceMemory | messages.IsLie) -> 
 def _pair(
     state: WorldState, request: messages.Tell | messages.TellLie | messages.Gossip
 ) -> list[Character]:
-    if request.speaker == request.listener:
-        raise _invalid(
-            f"speaker and listener are both {quoted(request.speaker)}. Telling takes two."
-        )
+    _require_two(request.speaker, request.listener)
     return state.editing_all([request.speaker, request.listener])
+
+
+def _require_two(speaker: str, listener: str) -> None:
+    if speaker == listener:
+        raise _invalid(f"speaker and listener are both {quoted(speaker)}. Telling takes two.")
 
 
 def _deed(state: WorldState, request: messages.RecordEvent | messages.TellLie) -> Deed | None:
@@ -160,7 +202,9 @@ def _identified(
     def is_taken(memory_id: str) -> bool:
         return any(each.uses_id(memory_id) for each in characters)
 
-    memory = from_given(given, given.id or state.mint_id(is_taken), state.now)
+    memory = from_given(
+        facts.completed(state, given), given.id or state.mint_id(is_taken), state.now
+    )
     return memory._replace(actor=deed["actor"]) if deed else memory
 
 

@@ -69,7 +69,7 @@ async def test_the_same_calls_show_secrets_to_a_caller_with_the_scope(tmp_path):
     assert {event.event for event in events if canaries({}, event)} == {
         *("memory_added", "memory_updated", "memory_forgotten", "memories_consolidated"),
         *("memory_retrieved", "event_recorded", "memory_told", "feeling_changed"),
-        *("reply_streamed", "reply_finished", "belief_changed", "belief_due"),
+        *("reply_streamed", "reply_finished", "belief_changed", "belief_due", "memory_refuted"),
     }
     found = {word for _, args, outcome, _ in heard for word in canaries(args, outcome)}
     kinds = ("authored", "lore", "old", "seen", "lie", "pin", "insight", "reasonseen", "reasongone")

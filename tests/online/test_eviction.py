@@ -27,7 +27,10 @@ async def test_a_resting_world_sheds_its_characters_and_loses_no_write(tmp_path)
     client = LocalClient(world)
     stored = await client.send("add_memory", {"agent": "Mara", "memory": {"content": "kept"}}, 1)
     world.unload_characters()
-    assert not world._live.state.characters and not stored.done()
+    assert list(world._live.state.characters) == ["Mara"] and not stored.done()
+    await stored
+    world.unload_characters()
+    assert not world._live.state.characters
     assert contents(await client.call("search_memories", agent="Mara", query="kept")) == ["kept"]
     assert "agent:Mara" in store.loaded
     await world.close()

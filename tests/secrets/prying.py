@@ -137,7 +137,8 @@ def _unrelated():
     yield "summarize_memories_by_week", {"memories": [{"content": "Ate lunch"}]}
     yield "format_timestamp", {"timestamp": 0}
     yield "count_tokens", {"text": "Hello"}
-    yield "preload_agents", {"names": ["Mara"]}
+    for op in ("preload_agents", "watch_agents", "unwatch_agents"):
+        yield op, {"names": ["Mara"]}
     for op in (
         *("get_archive_info", "get_archive_size", "archive_to_dict", "get_tools_definitions"),
         *("get_prompt_wording", "list_relationships", "get_time", "get_world_info", "flush"),

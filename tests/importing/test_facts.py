@@ -1,5 +1,6 @@
 import pytest
 
+from folkmind_protocol.errors import FolkmindError
 from folkmind_protocol.facts import Fact
 from tests.importing.making import xlsx
 from tests.importing.reading import read, refusal
@@ -94,6 +95,31 @@ def test_without_all_three_columns_they_stay_in_metadata(titles):
     (memory,) = imported.authored["Mara"]
     assert (memory.facts, memory.metadata) == ([], {title: title for title in titles})
     assert len(imported.warnings) == len(titles)
+
+
+FACTS = b"agent,content,subject,attribute,value\nMara,,key,place,chest\nMara,A loan,Tom,owes,40\n"
+
+
+def test_a_character_believes_the_facts_of_a_sheet_and_gets_them_once(game):
+    game.define_attributes({"place": {"text": "{subject} is in the {value}"}, "owes": {}})
+    assert [game.import_files({"a.csv": FACTS})["memories"] for _ in range(2)] == [2, 0]
+    assert game.believes("Mara", "Tom", "owes", 40)
+    assert game.believes("Mara", "key", "place", "chest")
+    assert {each.content for each in game.get_memories("Mara")} == {"key is in the chest", "A loan"}
+
+
+@pytest.mark.parametrize(
+    ("attributes", "cause"),
+    [
+        ({"place": {}, "owes": {}}, "a.csv, line 2: content is required"),
+        ({"place": {"text": "{subject} {value}"}, "owed": {}}, "a.csv, line 3: .*'owed'"),
+    ],
+)
+def test_a_fact_that_the_world_refuses_is_named_by_its_line(game, attributes, cause):
+    game.define_attributes(attributes)
+    with pytest.raises(FolkmindError, match=cause) as caught:
+        game.import_files({"a.csv": FACTS})
+    assert (caught.value.code, game.list_agents()) == ("invalid_import", [])
 
 
 def test_a_saved_games_own_key_called_facts_stays_in_metadata():

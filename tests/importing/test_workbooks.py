@@ -103,6 +103,7 @@ REFUSED = {
         lambda: xlsx({"A": [HEADER, [Xml('<c r="CA1000000"><v>1</v></c>')]]}),
         "reaches row 1000000 and column 79",
     ),
+    "full": (lambda: xlsx({"A": [[Xml("<c><v>1</v></c>" * 1001)]] * 2000}), "2000000 cells;"),
     "repeated cell": (lambda: ods({"A": [repeated("x", 10**6, 90)]}), "2000000 cells"),
     "repeated text": (lambda: ods({"A": [repeated("x" * 1000, 10**6)]}), "64 MiB"),
     "shared text": (lambda: xlsx({"A": [["x" * 2**20]] * 100}), "64 MiB"),

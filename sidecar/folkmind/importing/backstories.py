@@ -30,6 +30,7 @@ class _Owner(Message):
 class AuthoredMemories:
     def __init__(self) -> None:
         self._rows: list[tuple[str, NewMemory, str, Findings]] = []
+        self.claims: list[tuple[NewMemory, str]] = []
 
     def read(self, sheet: Sheet, findings: Findings) -> None:
         reader = _RowReader(sheet, findings)
@@ -75,6 +76,7 @@ class AuthoredMemories:
         authored: dict[str, list[NewMemory]] = {}
         for (agent, *_), (memory, _) in seen.items():
             authored.setdefault(agent, []).append(memory)
+        self.claims = [each for each in seen.values() if each[0].facts]
         return authored
 
 

@@ -33,10 +33,14 @@ _ADD_HEADER = "add a first line such as agent,content,importance"
 
 @dataclass
 class Imported:
-    """What the files hold. Every played memory has an id, and every pair is in sorted order."""
+    """What the files hold. Every played memory has an id, and every pair is in sorted order.
+
+    `claims` are the authored memories that have facts, each with its file and row.
+    """
 
     played: dict[str, list[NewMemory]] = field(default_factory=dict)
     authored: dict[str, list[NewMemory]] = field(default_factory=dict)
+    claims: list[tuple[NewMemory, str]] = field(default_factory=list)
     profiles: dict[str, Profile] = field(default_factory=dict)
     groups: dict[str, Group] = field(default_factory=dict)
     relationships: dict[tuple[str, str], int] = field(default_factory=dict)
@@ -125,6 +129,7 @@ class _Reader:
         imported.profiles, imported.groups = self._cast.build(names)
         names.update(imported.profiles)
         imported.authored = self._authored.by_agent(names)
+        imported.claims = self._authored.claims
         names |= _names_in(imported.authored)
         for document, findings in self._score_files:
             read_scores(document, names, imported.relationships, findings)

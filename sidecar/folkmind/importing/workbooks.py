@@ -10,6 +10,7 @@ from zipfile import ZipFile
 
 from folkmind.importing import sizes
 from folkmind.importing.findings import Findings
+from folkmind_protocol.errors import FolkmindError
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -79,6 +80,9 @@ def _measured(data: bytes, findings: Findings) -> BytesIO:
     )
     if b"encryption-data" in parts.get("META-INF/manifest.xml", b""):
         raise findings.error("", f"has a password; {_SAVE_AGAIN}")
+    # Parsing so many takes seconds.
+    if sum(part.count(b"</v>") for part in parts.values()) > sizes.MAX_CELLS:
+        raise _too_many_cells(findings)
     extent, packed = _Extent(findings), BytesIO()
     with ZipFile(packed, "w") as archive:
         for name in sorted(parts, key=lambda name: "sharedstrings" not in name.lower()):
@@ -87,6 +91,11 @@ def _measured(data: bytes, findings: Findings) -> BytesIO:
             archive.writestr(name, _CALC_ERROR.sub(b"", _EXCEL_ERROR.sub(b"str", parts[name])))
     packed.seek(0)
     return packed
+
+
+def _too_many_cells(findings: Findings, detail: str = "") -> FolkmindError:
+    cure = "delete stray cells, or split it up"
+    return findings.error("", f"spreads over more than {sizes.MAX_CELLS} cells{detail}; {cure}")
 
 
 class _Extent:
@@ -156,11 +165,8 @@ class _Extent:
     def _filled(self) -> None:
         self._height, self._width = max(self._height, self._row), max(self._width, self._column)
         if self._cells + self._height * self._width > sizes.MAX_CELLS:
-            raise self._findings.error(
-                "",
-                f"spreads over more than {sizes.MAX_CELLS} cells (a sheet reaches row "
-                f"{self._height} and column {self._width}); delete stray cells, or split it up",
-            )
+            reach = f" (a sheet reaches row {self._height} and column {self._width})"
+            raise _too_many_cells(self._findings, reach)
 
     def _count(self, characters: int) -> None:
         self._characters += characters * self._copies

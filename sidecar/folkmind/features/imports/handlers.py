@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING
 
 from folkmind.features.imports import profiles
+from folkmind.features.memories import facts
 from folkmind.features.memories.authored import define
 from folkmind.features.relationships.records import RELATIONSHIP, relationship_key
 from folkmind.memory.entries import from_given
@@ -13,6 +14,7 @@ from folkmind.world.character import Character
 from folkmind.world.feature import handler
 from folkmind.world.kinds import CLOCK
 from folkmind.world.state import WorldState
+from folkmind_protocol.errors import ErrorCode, FolkmindError
 from folkmind_protocol.memories import NewMemory
 from folkmind_protocol.operations.saves import FilesImported, ImportFiles, ImportReport
 from folkmind_protocol.validation import quoted
@@ -36,6 +38,7 @@ def read(state: WorldState, request: ImportFiles) -> Callable[[], Awaitable["Imp
 def import_files(state: WorldState, request: ImportFiles, imported: "Imported") -> ImportReport:
     """Adds what the world lacks, and overwrites nothing that play has made or changed."""
     state.require_secrets(request.op)  # Its report compares the files with what is there.
+    _require_valid_facts(state, imported)
     state.editing_all([*imported.played, *imported.authored, *profiles.affected(state, imported)])
     report = ImportReport(
         memories=0,
@@ -63,6 +66,15 @@ def import_files(state: WorldState, request: ImportFiles, imported: "Imported") 
     state.silence_memory_events()
     state.events.append(FilesImported(report))
     return report
+
+
+def _require_valid_facts(state: WorldState, imported: "Imported") -> None:
+    """Defining them would find the same faults, but could not name the row."""
+    for memory, place in imported.claims:
+        try:
+            facts.completed(state, memory)
+        except FolkmindError as error:
+            raise FolkmindError(ErrorCode.INVALID_IMPORT, f"{place}: {error.message}") from None
 
 
 def _shift_into_game_time(state: WorldState, imported: "Imported") -> int:

@@ -113,7 +113,7 @@ class MemoryTable:
             self.pinned[row] = memory.pinned
             if memory.secret:
                 self.secret_rows.add(row)
-        self._relabel(row, _labels(old), _labels(memory))
+        self._relabel(row, labels_of(old), labels_of(memory))
         if self._public is not None:
             self._public.replace(row, unless_secret(memory))
 
@@ -214,7 +214,7 @@ def _text_size(memory: Memory) -> int:
     return size + _METADATA_GROWTH * len(repr(memory.metadata)) if memory.metadata else size
 
 
-def _labels(memory: Memory | None) -> set[_Label]:
+def labels_of(memory: Memory | None) -> set[_Label]:
     if memory is None:
         return set()
     labels = {("category", memory.category), ("location", memory.location)}

@@ -11,10 +11,11 @@ from typing import Any, TypeAlias
 from folkmind.features import FEATURES
 from folkmind.memory.sameness import is_same
 from folkmind.runtime.registry import HANDLERS
-from folkmind.world.dependencies import Changing, Dependencies
+from folkmind.world.dependencies import Changing, Dependencies, touched_by_change, touched_by_edit
 from folkmind.world.failures import as_folkmind_error
+from folkmind.world.kinds import SETTINGS, TALLY
 from folkmind.world.questions import ANY, Question, Questions, SameAnswer
-from folkmind.world.records import SETUP
+from folkmind.world.records import AGENT, SETUP
 from folkmind.world.state import Effects, NotLoaded, WorldState
 
 # The owner of the watched answers that are about no character, such as the time.
@@ -105,16 +106,17 @@ class HeldAnswers:
         self.changes.append([name, [], None, None])
 
     def note_write(self, effects: Effects) -> None:
-        if SETUP in effects.partitions:  # Handlers also read it through the state's settings.
+        if (SETUP, SETTINGS.name, "") in effects.changes:  # The state keeps these apart.
             self._outdate_partitions(self._dependents)
-            self._outdated.update(dict.fromkeys(self._asked.values()))
         elif len(effects.changes) > _CHANGES_LOOKED_UP:
             self._outdate_partitions(self._dependents.keys() & effects.partitions)
         else:
-            for partition, kind, key in effects.changes:
-                if dependents := self._dependents.get(partition):
-                    for part in ((kind, key), (kind, None), (None, None)):
-                        self._outdated.update(dict.fromkeys(dependents.get(part, ())))
+            for (partition, kind, key), value in effects.changes.items():
+                self._outdate(partition, touched_by_change(kind, key))
+                if kind == TALLY.name and value is None:  # The character is gone.
+                    self._outdate_partitions([AGENT + key])
+            for partition, edits in effects.edits.items():
+                self._outdate(partition, (part for each in edits for part in touched_by_edit(each)))
 
     def note_time(self, now: float) -> None:
         ended = {item: None for item in self._timed if not item.needs.includes(now)}
@@ -242,9 +244,15 @@ class HeldAnswers:
         self._forget_watch(name)
         self.watch(name, is_held=True)
 
+    def _outdate(self, partition: str, parts: Iterable[tuple[str | None, str | None]]) -> None:
+        if dependents := self._dependents.get(partition):
+            for part in parts:
+                if items := dependents.get(part):
+                    self._outdated.update(dict.fromkeys(items))
+
     def _outdate_partitions(self, partitions: Iterable[str]) -> None:
         for partition in partitions:
-            for items in self._dependents[partition].values():
+            for items in self._dependents.get(partition, {}).values():
                 self._outdated.update(dict.fromkeys(items))
 
 

@@ -142,8 +142,8 @@ class Character:
     def tally(self) -> Tally:
         return Tally(active=self.table.active_count, total=len(self.table), added=self._added)
 
-    def pass_on_edits(self, changes: ChangeSet, events: list[Event]) -> list[Memory]:
-        """Gives edits of memories to the index, `changes` and `events`. Returns the forgotten."""
+    def pass_on_edits(self, changes: ChangeSet, events: list[Event]) -> list[Edit]:
+        """Gives edits to the index, `changes` and `events`. Returns one for each memory."""
         while len(self.orders) < len(self.table.rows):
             self.orders.append(self._added)
             self._added += 1
@@ -163,7 +163,7 @@ class Character:
         if self._index and self._index.backlog <= _INDEXED_IN_A_WRITE:
             self._index.catch_up(_INDEXED_IN_A_WRITE)
         events.extend(self._events(list(net.values())))
-        return [old for _, old, new in net.values() if old and not new]
+        return list(net.values())
 
     def erase(self, changes: ChangeSet) -> None:
         """Deletes all of its records, with those that the running write has removed."""

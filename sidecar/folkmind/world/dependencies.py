@@ -4,12 +4,15 @@ While a hot read runs, the state hands out the stand-ins of this module. Whateve
 not know of counts as a read of everything behind it, so a handler needs no care to be correct.
 """
 
+import json
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 from folkmind.memory.curves import Curve
-from folkmind.memory.table import MemoryTable
+from folkmind.memory.editor import Edit
+from folkmind.memory.table import MemoryTable, labels_of
 from folkmind.world.character import Character
 from folkmind.world.kinds import MEMORY
 from folkmind.world.records import AGENT, Kind, Records, ValueT
@@ -17,6 +20,9 @@ from folkmind_protocol.memories import Memory
 
 # A partition, a kind and a key. None stands for all kinds, or for all keys.
 Dependency: TypeAlias = tuple[str, str | None, str | None]
+
+# Before a key, it means every key of a pair with this part. Before a kind, it means a label.
+_PART = _LABEL = "\0"
 
 
 class Dependencies:
@@ -37,6 +43,19 @@ class Dependencies:
 
     def limit(self, since: float, until: float) -> None:
         self.since, self.until = max(self.since, since), min(self.until, until)
+
+
+def touched_by_change(kind: str, key: str) -> Iterator[tuple[str | None, str | None]]:
+    """What may depend on a record, within its partition."""
+    yield from ((kind, key), (kind, None), (None, None))
+    if key.startswith('["'):
+        with suppress(ValueError):
+            yield from ((kind, f"{_PART}{part}") for part in json.loads(key))
+
+
+def touched_by_edit(edit: Edit) -> Iterator[tuple[str | None, str | None]]:
+    """What may depend on a memory besides that."""
+    return ((_LABEL + field, value) for field, value in labels_of(edit.old) | labels_of(edit.new))
 
 
 class Changing(float):
@@ -63,6 +82,10 @@ class TrackedRecords:
         self._note(kind, None)
         return self._records.items(kind)
 
+    def keys_with(self, kind: Kind[Any], part: str) -> list[str]:
+        self._note(kind, _PART + part)
+        return self._records.keys_with(kind, part)
+
     def __getattr__(self, name: str) -> Any:
         self._read.add((self._partition, None, None))
         return getattr(self._records, name)
@@ -74,9 +97,34 @@ class TrackedRecords:
             self._read.add((partition, MEMORY.name, None))  # They decide whether it is hidden.
 
 
+class _TrackedRows(Sequence[Any]):
+    def __init__(self, rows: list[Memory | None], partition: str, read: set[Dependency]) -> None:
+        self._rows, self._partition, self._read = rows, partition, read
+
+    def __getitem__(self, row: Any) -> Any:
+        memory = self._rows[row]
+        self._read.add((self._partition, MEMORY.name, getattr(memory, "id", None)))
+        return memory
+
+    def __len__(self) -> int:
+        self._read.add((self._partition, MEMORY.name, None))
+        return len(self._rows)
+
+    def __iter__(self) -> Iterator[Memory | None]:
+        return iter(self._rows[: len(self)])
+
+
 class _TrackedTable:
     def __init__(self, table: MemoryTable, partition: str, read: set[Dependency]) -> None:
         self._table, self._partition, self._read = table, partition, read
+
+    @property
+    def rows(self) -> "_TrackedRows":
+        return _TrackedRows(self._table.rows, self._partition, self._read)
+
+    def rows_with(self, field: str, value: str) -> Sequence[int]:
+        self._read.add((self._partition, _LABEL + field, value))
+        return self._table.rows_with(field, value)
 
     def get(self, memory_id: str) -> Memory | None:
         self._read.add((self._partition, MEMORY.name, memory_id))
@@ -104,6 +152,10 @@ class TrackedCharacter:
     def whole(self) -> "TrackedCharacter":
         whole = self._character.whole
         return self if whole is self._character else TrackedCharacter(whole, self._read)
+
+    def order_of(self, row: int) -> int:
+        self.table.rows[row]  # It stays the same for as long as that memory does.
+        return self._character.order_of(row)
 
     def __getattr__(self, name: str) -> Any:
         self._read.add((self._character.partition, None, None))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple, cast
 
-from folkmind.memory.curves import Curve
+from folkmind.memory.curves import Curve, order_ends_at
 from folkmind.memory.editor import Edit
 from folkmind.world.callers import Caller
 from folkmind.world.character import Character
@@ -52,6 +52,8 @@ class Effects(NamedTuple):
     partitions: set[str]
     events: list[Event]
     characters: list[Character]
+    # By partition.
+    edits: dict[str, list[Edit]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -125,7 +127,7 @@ class WorldState:
     def now(self) -> float:
         """A held answer that reads this is made again whenever the time moves.
 
-        `follow` and `has_passed` spare it that.
+        The three methods that follow spare it that.
         """
         now = self._read_clock()
         if self._needs:
@@ -135,7 +137,7 @@ class WorldState:
     def follow(self, curve: Curve | None) -> float:
         """A curve's present value, or with None the time, to put into an answer unchanged."""
         now = self._read_clock()
-        value = curve.at(now) if curve else float(now)
+        value = float(curve.at(now) if curve else now)
         is_changing = curve is None or (curve.half_life and curve.terms)
         return Changing(value, curve) if self._needs and is_changing else value
 
@@ -144,6 +146,15 @@ class WorldState:
         if self._needs:
             self._needs.limit(*((moment, math.inf) if has_passed else (-math.inf, moment)))
         return has_passed
+
+    def largest_first(self, curves: dict[ValueT, Curve]) -> list[ValueT]:
+        """The keys of curves that fade to 0, by their present distance from it."""
+        now = self._read_clock()
+        keys = sorted(curves, key=lambda key: -abs(curves[key].at(now)))
+        if self._needs and len(keys) > 1 and any(each.half_life for each in curves.values()):
+            until = order_ends_at([curves[key] for key in keys], now)
+            self._needs.limit(now, math.nextafter(until, math.inf))
+        return keys
 
     def _read_clock(self) -> float:
         clock = self._records.get(CLOCK)
@@ -376,8 +387,11 @@ class WorldState:
         changes = self.records.take_changes()
         events, self.events = self.events, []
         changed = [character for character in self._edited.values() if character.is_changed]
+        edits = {}
         for character in changed:
-            if forgotten := character.pass_on_edits(changes, [] if self.is_silenced else events):
+            net = character.pass_on_edits(changes, [] if self.is_silenced else events)
+            edits[character.partition] = net
+            if forgotten := [old for _, old, new in net if old and not new]:
                 for hook in filter(None, (each.on_memories_forgotten for each in self.hooks)):
                     hook(character, forgotten)
             changes.update(character.records.take_changes())
@@ -393,7 +407,7 @@ class WorldState:
             changed = list(self.characters.values())
             for character in changed:
                 character.set_language(self._language)
-        return Effects(changes, {partition for partition, _, _ in changes}, events, changed)
+        return Effects(changes, {partition for partition, _, _ in changes}, events, changed, edits)
 
     def abandon(self) -> bool:
         """Drops a handler's unfinished work. True if the state no longer matches its records."""

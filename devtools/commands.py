@@ -19,7 +19,7 @@ usage:
   python dev.py demo [--headless]   play the demo, or print its playthrough as a story
   python dev.py test [ARGS...]      run every check, then pytest with ARGS
   python dev.py run COMMAND...      run a command in the tests' environment
-  python dev.py release [--check]   build this platform's release zip, and try it in Godot
+  python dev.py release [--check]   build the release zips, and try them in Godot
 
 Each command first installs Folkmind into .venv, and finds or fetches Godot if it needs it."""
 
@@ -56,7 +56,7 @@ def _dispatch(arguments: list[str]) -> int:
             return subprocess.call([found, *rest], env=variables)
         case ["release", *options]:
             environment = Environment(CHECKOUT)
-            environment.install(("bundle", "dev", *release.EXTRAS))
+            environment.install(release.EXTRAS)
             command = [str(environment.script("python")), "-m", release.__name__, *options]
             return subprocess.call(command, env=os.environ | {"PYTHONPATH": str(CHECKOUT)})
         case ["-h" | "--help"]:

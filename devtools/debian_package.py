@@ -60,6 +60,16 @@ def debian_mirror(index_urls: str) -> str:
 def unpack_packages(home: Path, *packages: str, suite: str = "", dependencies: bool = True) -> None:
     """From `suite` with every dependency, or else from the system's release with what it lacks."""
     folder = home / "apt"
+    apt = private_apt(folder, suite)
+    install = ["install", "--yes", "--download-only", "--no-install-recommends"]
+    run(*apt, *(install if dependencies else ["download"]), *packages, folder=folder / "archives")
+    for package in sorted(folder.glob("archives/*.deb")):
+        run("dpkg-deb", "--extract", package, home)
+    shutil.rmtree(folder)
+
+
+def private_apt(folder: Path, suite: str, kind: str = "deb") -> list[str]:
+    """The command for an apt whose lists, which are fetched here, and cache are in `folder`."""
     for name in ("lists/partial", "archives/partial"):
         (folder / name).mkdir(parents=True)
     # The system's hooks would act on the system's own lists and cache.
@@ -75,7 +85,7 @@ def unpack_packages(home: Path, *packages: str, suite: str = "", dependencies: b
         urls = run(
             "apt-get", "indextargets", "--no-release-info", "--format", "$(REPO_URI) $(COMPONENT)"
         )
-        source = f"deb [signed-by={KEYRING}] {debian_mirror(urls)} {suite} main\n"
+        source = f"{kind} [signed-by={KEYRING}] {debian_mirror(urls)} {suite} main\n"
         (folder / "sources.list").write_text(source, encoding="utf-8")
         options |= {"Dir::Etc::SourceList": folder / "sources.list", "APT::Default-Release": ""}
         # With nothing recorded as installed, apt fetches every dependency, down to the C library.
@@ -84,11 +94,7 @@ def unpack_packages(home: Path, *packages: str, suite: str = "", dependencies: b
     apt = ["apt-get", "-qq", "--config-file", str(folder / "apt.conf")]
     apt += [f"--option={name}={value}" for name, value in options.items()]
     run(*apt, "update", *(["--error-on=any"] if suite else []))
-    install = ["install", "--yes", "--download-only", "--no-install-recommends"]
-    run(*apt, *(install if dependencies else ["download"]), *packages, folder=folder / "archives")
-    for package in sorted(folder.glob("archives/*.deb")):
-        run("dpkg-deb", "--extract", package, home)
-    shutil.rmtree(folder)
+    return apt
 
 
 def run(*command: str | Path, folder: Path | None = None) -> str:

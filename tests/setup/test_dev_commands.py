@@ -81,7 +81,7 @@ def test_release_runs_in_the_environment_with_its_options(checkout, monkeypatch)
     monkeypatch.setattr(subprocess, "call", lambda command, **_: ran.append(command) or 3)
     assert commands.main(["release", "--check"]) == 3
     python = str(Environment(checkout).script("python"))
-    assert ran == [{"bundle", "dev", "llm"}, [python, "-m", "devtools.release", "--check"]]
+    assert ran == [{"bundle", "dev", "semantic"}, [python, "-m", "devtools.release", "--check"]]
 
 
 def test_a_failed_installation_is_tried_again(checkout, installs):

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -33,12 +32,7 @@ def copy_world(world: WorldFolder, data: Path) -> None:
 
 def neutral_environment() -> dict[str, str]:
     """Without the variables that would point a sidecar at a real database or a paid model."""
-    variables = {k: v for k, v in os.environ.items() if not k.upper().startswith("FOLKMIND_")}
-    if getattr(sys, "frozen", False):
-        # The other program must not pick up this bundle's libraries.
-        variables["PYINSTALLER_RESET_ENVIRONMENT"] = "1"
-        variables["LD_LIBRARY_PATH"] = variables.pop("LD_LIBRARY_PATH_ORIG", "")
-    return variables
+    return {k: v for k, v in os.environ.items() if not k.upper().startswith("FOLKMIND_")}
 
 
 def trusting(certificate: Path | None) -> SSLContext | None:

@@ -54,6 +54,9 @@ class Embedder:
 
     identity: str
     """Changes when the model's files do. Vectors of different identities are not comparable."""
+    folder: Path
+    files: list[Path]
+    """Those in the folder that were read, and that a bundle must carry."""
 
     def __init__(self, model: str) -> None:
         try:
@@ -85,6 +88,8 @@ class Embedder:
 
         weights = _weights_in(folder)
         vocabulary = folder / _TOKENIZER_FILE
+        self.folder = folder
+        self.files = [f for f in (weights, vocabulary, folder / _POOLING_FILE) if f.is_file()]
         self._pools_first_token = _pools_first_token(folder)
         self.identity = _digest([weights, vocabulary], f"first={self._pools_first_token}")
         tokenizer = tokenizers.Tokenizer.from_file(vocabulary)

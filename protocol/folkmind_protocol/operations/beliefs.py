@@ -102,7 +102,7 @@ class DefineAttributes(Operation, scope=Scope.WRITE, call=Call.QUEUED):
     attributes: Attributes
 
 
-class Believes(Operation, scope=Scope.READ, returns=bool):
+class Believes(Operation, scope=Scope.READ, returns=bool, hot=True):
     """Returns whether a character believes now that a subject's attribute has this value."""
 
     agent: Name
@@ -111,7 +111,7 @@ class Believes(Operation, scope=Scope.READ, returns=bool):
     value: Value
 
 
-class GetBelief(Operation, scope=Scope.READ, returns=Belief | None):
+class GetBelief(Operation, scope=Scope.READ, returns=Belief | None, hot=True):
     """Returns what a character believes about a subject's attribute, or else its best guess.
 
     A guess has the `status` "doubted". If there is neither, the result is None in Python and `{}`

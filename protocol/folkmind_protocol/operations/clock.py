@@ -25,7 +25,7 @@ class AdvanceTime(Operation, scope=Scope.WRITE, call=Call.QUEUED):
     seconds: Duration
 
 
-class GetTime(Operation, scope=Scope.READ, returns=float):
+class GetTime(Operation, scope=Scope.READ, returns=float, hot=True):
     """Returns the world's time in seconds: game time if the world uses it, or else Unix time."""
 
 

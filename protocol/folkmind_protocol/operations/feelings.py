@@ -88,6 +88,7 @@ class GetFeelings(
     Operation,
     scope=Scope.READ,
     returns=Feelings,
+    hot=True,
     fallback=Feelings(
         axes={"trust": 0.0, "affection": 0.0, "fear": 0.0, "respect": 0.0}, reasons=[]
     ),
@@ -101,7 +102,7 @@ class GetFeelings(
     other: Name
 
 
-class GetFeeling(Operation, scope=Scope.READ, returns=float):
+class GetFeeling(Operation, scope=Scope.READ, returns=float, hot=True):
     """Returns what a character feels toward another now, on one axis."""
 
     agent: Name

@@ -132,7 +132,9 @@ class Gossip(Operation, scope=Scope.WRITE, call=Call.QUEUED, returns=list[str]):
     count: Count = 1
 
 
-class GossipMany(Operation, scope=Scope.WRITE, call=Call.QUEUED, returns=int, bulk=True):
+class GossipMany(
+    Operation, scope=Scope.WRITE, call=Call.QUEUED, returns=int, bulk=True, lengthy=True
+):
     """Does one `gossip` for each pair of a speaker and a listener, in order and as one write.
 
     Use it to skip time. It raises `gossip_progressed` while it works, and returns how many memories
@@ -165,7 +167,7 @@ class Forgive(Operation, scope=Scope.WRITE, call=Call.QUEUED):
     id: Name
 
 
-class Knows(Operation, scope=Scope.READ, returns=bool):
+class Knows(Operation, scope=Scope.READ, returns=bool, hot=True):
     """Returns whether a character has a memory with this id.
 
     The memory can be seen or heard, and active or not.
@@ -207,7 +209,7 @@ class ConfigureGossip(Operation, scope=Scope.ADMIN, call=Call.QUEUED):
     settings: GossipSettings
 
 
-class DefineGroup(Operation, scope=Scope.WRITE, call=Call.QUEUED):
+class DefineGroup(Operation, scope=Scope.WRITE, call=Call.QUEUED, lengthy=True):
     """Defines a group and its lore, which is the memories that all its members have.
 
     It is safe to call this at every start. The `members` join once in each playthrough, so a member

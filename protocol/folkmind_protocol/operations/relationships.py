@@ -31,7 +31,9 @@ class RelationshipHistory(TypedDict):
     recent_interactions: list[Memory]
 
 
-class GetRelationshipScore(Operation, scope=Scope.READ, returns=int, fallback=RELATIONSHIP_DEFAULT):
+class GetRelationshipScore(
+    Operation, scope=Scope.READ, returns=int, fallback=RELATIONSHIP_DEFAULT, hot=True
+):
     """Returns the relationship score of two characters, from 0 to 100.
 
     It starts at 50, and is the same in both directions.
@@ -61,7 +63,7 @@ class RecordRelationshipEvent(Operation, scope=Scope.WRITE, call=Call.QUEUED):
     new_score: Integer
 
 
-class GetRelationshipStatus(Operation, scope=Scope.READ, returns=str):
+class GetRelationshipStatus(Operation, scope=Scope.READ, returns=str, hot=True):
     """Returns the name for a relationship score.
 
     From 90 it is "best friend", from 75 "close friend", from 60 "friend", from 45 "acquaintance",

@@ -3,6 +3,7 @@
 Who wins never depends on the time of asking. Fading only lowers the winner's confidence.
 """
 
+import math
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
@@ -28,11 +29,6 @@ class Rule(NamedTuple):
     half_life_hours: float = 0.0
     min_change_hours: float = 0.0
     text: str = ""
-
-    def faded(self, confidence: float, since: float, now: float) -> float:
-        if not self.half_life_hours or now <= since:
-            return confidence
-        return confidence * float(0.5 ** ((now - since) / (self.half_life_hours * HOUR)))
 
 
 class Claim(NamedTuple):
@@ -68,6 +64,10 @@ class Verdict(NamedTuple):
 
 def is_credible(confidence: float) -> bool:
     return round(confidence, _DIGITS) >= CREDIBLE
+
+
+def halvings_while_credible(confidence: float) -> float:
+    return math.log2(confidence / (CREDIBLE - 0.5 * 10**-_DIGITS))
 
 
 def is_sighting(claim: Claim) -> bool:

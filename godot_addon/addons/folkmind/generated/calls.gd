@@ -92,7 +92,14 @@ const _Arguments := preload("../calls/arguments.gd")
 const _Entry := preload("../entry.gd")
 const _NO_SHORTCUTS := {}
 
-
+var _believes_shortcuts := _held.get_shortcuts("believes")
+var _get_belief_shortcuts := _held.get_shortcuts("get_belief")
+var _get_time_shortcuts := _held.get_shortcuts("get_time")
+var _get_feelings_shortcuts := _held.get_shortcuts("get_feelings")
+var _get_feeling_shortcuts := _held.get_shortcuts("get_feeling")
+var _knows_shortcuts := _held.get_shortcuts("knows")
+var _get_relationship_score_shortcuts := _held.get_shortcuts("get_relationship_score")
+var _get_relationship_status_shortcuts := _held.get_shortcuts("get_relationship_status")
 
 
 ## Adds a turn of the game to the archive. [br]
@@ -188,29 +195,49 @@ func define_attributes(attributes: Dictionary) -> void:
 	_caller.queue("define_attributes", sent)
 
 
-## Returns whether a character believes now that a subject's attribute has this value.
+## Returns whether a character believes now that a subject's attribute has this value. [br]
+## This is a hot read. You may make it in every frame.
 func believes(agent: String, subject: String, attribute: String, value: Variant) -> bool:
+	if Time.get_ticks_usec() < _held.trusted_until:
+		if OS.get_thread_caller_id() == _main_thread:
+			var branch := _believes_shortcuts
+			branch = branch.get(agent, _NO_SHORTCUTS)
+			branch = branch.get(subject, _NO_SHORTCUTS)
+			branch = branch.get(attribute, _NO_SHORTCUTS)
+			var held: Variant = branch.get(value)
+			if held is bool:
+				return held
 	var sent := {"agent": agent, "subject": subject, "attribute": attribute, "value": value}
-	return _caller.block("believes", sent, false)
+	return _caller.read_hot("believes", sent, false)
 
 
 ## Returns what a character believes about a subject's attribute, or else its best guess. [br]
 ## A guess has the [code]status[/code] "doubted". If there is neither, the result is None in
 ## Python and [code]{}[/code] in GDScript. With [code]in_mind_of[/code], it returns what the
-## character thinks that this other one believes.
+## character thinks that this other one believes. [br]
+## This is a hot read. You may make it in every frame.
 func get_belief(
 	agent: String,
 	subject: String,
 	attribute: String,
 	in_mind_of: String = "",
 ) -> Dictionary:
+	if Time.get_ticks_usec() < _held.trusted_until:
+		if OS.get_thread_caller_id() == _main_thread:
+			var branch := _get_belief_shortcuts
+			branch = branch.get(agent, _NO_SHORTCUTS)
+			branch = branch.get(subject, _NO_SHORTCUTS)
+			branch = branch.get(attribute, _NO_SHORTCUTS)
+			var held: Variant = branch.get(in_mind_of)
+			if held != null:
+				return _held.evaluate(held)
 	var sent := {
 		"agent": agent,
 		"subject": subject,
 		"attribute": attribute,
 		"in_mind_of": in_mind_of,
 	}
-	return _caller.block("get_belief", sent, {})
+	return _caller.read_hot("get_belief", sent, {})
 
 
 ## Returns a belief for each value that a character has seen or heard of, believed or not. [br]
@@ -328,10 +355,19 @@ func advance_time(seconds: float) -> void:
 	_caller.queue("advance_time", sent)
 
 
-## Returns the world's time in seconds: game time if the world uses it, or else Unix time.
+## Returns the world's time in seconds: game time if the world uses it, or else Unix time. [br]
+## This is a hot read. You may make it in every frame.
 func get_time() -> float:
+	if Time.get_ticks_usec() < _held.trusted_until:
+		if OS.get_thread_caller_id() == _main_thread:
+			var branch := _get_time_shortcuts
+			var held: Variant = branch.get(null)
+			if held is float:
+				return held
+			if held != null:
+				return _held.follow(held)
 	var sent := {}
-	return _caller.block("get_time", sent, 0.0)
+	return _caller.read_hot("get_time", sent, 0.0)
 
 
 ## Returns whether [code]converse[/code] has what it needs: a model, valid options and the
@@ -429,20 +465,39 @@ func adjust_feeling(
 
 
 ## Returns what a character feels toward another now, and why. [br]
-## For each axis, the reasons are the five rises and the five falls that count most now.
+## For each axis, the reasons are the five rises and the five falls that count most now. [br]
+## This is a hot read. You may make it in every frame.
 func get_feelings(agent: String, other: String) -> Dictionary:
+	if Time.get_ticks_usec() < _held.trusted_until:
+		if OS.get_thread_caller_id() == _main_thread:
+			var branch := _get_feelings_shortcuts
+			branch = branch.get(agent, _NO_SHORTCUTS)
+			var held: Variant = branch.get(other)
+			if held != null:
+				return _held.evaluate(held)
 	var sent := {"agent": agent, "other": other}
 	var fallback := {
 		"axes": {"trust": 0.0, "affection": 0.0, "fear": 0.0, "respect": 0.0},
 		"reasons": [],
 	}
-	return _caller.block("get_feelings", sent, fallback)
+	return _caller.read_hot("get_feelings", sent, fallback)
 
 
-## Returns what a character feels toward another now, on one axis.
+## Returns what a character feels toward another now, on one axis. [br]
+## This is a hot read. You may make it in every frame.
 func get_feeling(agent: String, other: String, axis: String) -> float:
+	if Time.get_ticks_usec() < _held.trusted_until:
+		if OS.get_thread_caller_id() == _main_thread:
+			var branch := _get_feeling_shortcuts
+			branch = branch.get(agent, _NO_SHORTCUTS)
+			branch = branch.get(other, _NO_SHORTCUTS)
+			var held: Variant = branch.get(axis)
+			if held is float:
+				return held
+			if held != null:
+				return _held.follow(held)
 	var sent := {"agent": agent, "other": other, "axis": axis}
-	return _caller.block("get_feeling", sent, 0.0)
+	return _caller.read_hot("get_feeling", sent, 0.0)
 
 
 ## Returns what a character feels now toward others, by name and then by axis. [br]
@@ -569,10 +624,18 @@ func forgive(agent: String, id: String) -> void:
 
 
 ## Returns whether a character has a memory with this id. [br]
-## The memory can be seen or heard, and active or not.
+## The memory can be seen or heard, and active or not. [br]
+## This is a hot read. You may make it in every frame.
 func knows(agent: String, id: String) -> bool:
+	if Time.get_ticks_usec() < _held.trusted_until:
+		if OS.get_thread_caller_id() == _main_thread:
+			var branch := _knows_shortcuts
+			branch = branch.get(agent, _NO_SHORTCUTS)
+			var held: Variant = branch.get(id)
+			if held is bool:
+				return held
 	var sent := {"agent": agent, "id": id}
-	return _caller.block("knows", sent, false, id)
+	return _caller.read_hot("knows", sent, false, id)
 
 
 ## Returns the names of the characters that have a memory with this id, sorted.
@@ -794,10 +857,18 @@ func get_prompt_wording() -> Dictionary:
 
 
 ## Returns the relationship score of two characters, from 0 to 100. [br]
-## It starts at 50, and is the same in both directions.
+## It starts at 50, and is the same in both directions. [br]
+## This is a hot read. You may make it in every frame.
 func get_relationship_score(agent1: String, agent2: String) -> int:
+	if Time.get_ticks_usec() < _held.trusted_until:
+		if OS.get_thread_caller_id() == _main_thread:
+			var branch := _get_relationship_score_shortcuts
+			branch = branch.get(agent1, _NO_SHORTCUTS)
+			var held: Variant = branch.get(agent2)
+			if held is int:
+				return held
 	var sent := {"agent1": agent1, "agent2": agent2}
-	return _caller.block("get_relationship_score", sent, 50)
+	return _caller.read_hot("get_relationship_score", sent, 50)
 
 
 ## Changes the score of two characters. It stays between 0 and 100. [br]
@@ -817,10 +888,17 @@ func record_relationship_event(agent1: String, agent2: String, change: int, new_
 
 ## Returns the name for a relationship score. [br]
 ## From 90 it is "best friend", from 75 "close friend", from 60 "friend", from 45
-## "acquaintance", from 30 "neutral", from 15 "unfriendly", and below that "hostile".
+## "acquaintance", from 30 "neutral", from 15 "unfriendly", and below that "hostile". [br]
+## This is a hot read. You may make it in every frame.
 func get_relationship_status(score: int) -> String:
+	if Time.get_ticks_usec() < _held.trusted_until:
+		if OS.get_thread_caller_id() == _main_thread:
+			var branch := _get_relationship_status_shortcuts
+			var held: Variant = branch.get(score)
+			if held is String:
+				return held
 	var sent := {"score": score}
-	return _caller.block("get_relationship_status", sent, "")
+	return _caller.read_hot("get_relationship_status", sent, "")
 
 
 ## Returns two characters' score and status, and what the first remembers of the second.

@@ -4,6 +4,7 @@ from folkmind.features.beliefs import (
     handlers,
     other_minds,
     promises,
+    questions,
     records,
     renaming,
     standings,
@@ -14,6 +15,7 @@ from folkmind.world.feature import Feature, handlers_in
 FEATURE = Feature(
     kinds=(*records.KINDS, *other_minds.KINDS, *promises.KINDS),
     handlers=handlers_in(handlers),
+    character_questions=questions.about,
     on_memories_changed=standings.follow_memories,
     on_memories_forgotten=other_minds.forget,
     on_write=promises.raise_due,

@@ -6,6 +6,8 @@ from typing import Any, TypeAlias
 from folkmind.features.beliefs.records import RENEWED, STANDING, Conclusion
 from folkmind.features.memories.facts import rule_of
 from folkmind.features.memories.origins import account_of
+from folkmind.memory.curves import Curve
+from folkmind.memory.ranking import HOUR
 from folkmind.memory.table import WITH_FACTS, topic_label
 from folkmind.social import beliefs, knowledge
 from folkmind.social.beliefs import Claim, Side, ValueKey, Verdict
@@ -155,8 +157,12 @@ def as_it_stands(state: WorldState, topic: Topic, conclusion: Conclusion) -> Bel
     """The belief now, after fading."""
     rule = rule_of(state, topic[1])
     confidence, status = conclusion["confidence"], conclusion["status"]
-    if rule.half_life_hours:
-        confidence = rule.faded(confidence, conclusion["timestamp"], state.now)
+    is_credible = beliefs.is_credible(confidence)
+    if half_life := rule.half_life_hours * HOUR:
+        if is_credible and status == "held":
+            lasts = half_life * beliefs.halvings_while_credible(confidence)
+            is_credible = not state.has_passed(conclusion["timestamp"] + lasts)
+        confidence = state.follow(Curve(((confidence, conclusion["timestamp"]),), half_life))
     return Belief(
         subject=topic[0],
         attribute=topic[1],
@@ -167,7 +173,7 @@ def as_it_stands(state: WorldState, topic: Topic, conclusion: Conclusion) -> Bel
         timestamp=conclusion["timestamp"],
         source=conclusion["source"],
         memory_id=conclusion["memory_id"],
-        status="doubted" if status == "held" and not beliefs.is_credible(confidence) else status,
+        status="doubted" if status == "held" and not is_credible else status,
     )
 
 

@@ -35,7 +35,7 @@ def advance_time(state: WorldState, request: AdvanceTime) -> None:
 
 @handler
 def get_time(state: WorldState, request: GetTime) -> float:
-    return float(state.now)
+    return state.follow(None)
 
 
 def set_clock(state: WorldState, clock: GameClock) -> None:

@@ -4,9 +4,10 @@ import heapq
 from collections.abc import Iterator
 from itertools import islice
 
-from folkmind.features.beliefs.mind import Mind
 from folkmind.features.feelings import records
 from folkmind.features.feelings.history import change_of
+from folkmind.memory.curves import Curve
+from folkmind.memory.ranking import HOUR
 from folkmind.social import feelings
 from folkmind.social.feelings import Axis, Change
 from folkmind.world.character import Character
@@ -45,7 +46,7 @@ def get_feeling(state: WorldState, request: messages.GetFeeling) -> float:
     axis = feelings.require_axis(records.axes_of(state), request.axis)
     character = state.reading(request.agent)
     names = records.names_of(state, character, request.other)
-    return float(records.feeling(state, character, names, request.axis, axis))
+    return records.feeling(state, character, names, request.axis, axis)
 
 
 @handler
@@ -63,6 +64,7 @@ def reasons_toward(
     """An effect that grew or shrank with a belief is one reason."""
     axes = records.axes_of(state)
     reasons: dict[object, messages.FeelingChange] = {}
+    curves: dict[object, Curve] = {}
     for name in records.names_of(state, character, other):
         felt = records.attitude_of(character, name)["axes"]
         numbers = [number for axis in axes if axis in felt for number in felt[axis]["weightiest"]]
@@ -71,18 +73,20 @@ def reasons_toward(
                 continue
             reason = _described(state, character, change)
             cause = change.get("cause"), change["memory_id"], change.get("story"), change["axis"]
-            same = reasons.setdefault((name, cause if "cause" in change else number), reason)
+            key, curve = (name, cause if "cause" in change else number), _fading(state, change)
+            same = reasons.setdefault(key, reason)
             if same is not reason:
+                curve = curves[key].plus(curve)
                 same["change"] += reason["change"]
-                same["remaining"] += reason["remaining"]
-    return sorted(reasons.values(), key=lambda reason: -abs(reason["remaining"]))
+                same["remaining"] = state.follow(curve)
+            curves[key] = curve
+    return [reasons[key] for key in state.largest_first(curves)]
 
 
 @handler
 def list_feelings(state: WorldState, request: messages.ListFeelings) -> dict[str, dict[str, float]]:
     character = state.reading(request.agent)
-    felt = {other for other, _ in character.records.items(records.ATTITUDE)}
-    others = sorted(felt | set(map(Mind(state, character).real_name, felt)))
+    others = records.felt_toward(state, character)
     return {other: records.feelings_toward(state, character, other) for other in others}
 
 
@@ -101,12 +105,16 @@ def get_feeling_history(
     return [_described(state, character, change) for change in islice(changes, request.count)]
 
 
-def _described(state: WorldState, character: Character, change: Change) -> messages.FeelingChange:
+def _fading(state: WorldState, change: Change) -> Curve:
     axis = records.axes_of(state).get(change["axis"], Axis())
+    return Curve(((change["amount"], change["at"]),), axis.half_life_hours * HOUR)
+
+
+def _described(state: WorldState, character: Character, change: Change) -> messages.FeelingChange:
     return messages.FeelingChange(
         axis=change["axis"],
         change=change["amount"],
-        remaining=feelings.remaining(change, axis, state.now if axis.half_life_hours else 0),
+        remaining=state.follow(_fading(state, change)),
         reason=records.reason_for(state, character, change),
         memory_id=change["memory_id"],
         timestamp=int(change["at"] // 1),

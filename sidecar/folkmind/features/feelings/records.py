@@ -6,7 +6,9 @@ from typing import Any, Literal
 from folkmind.features.beliefs.mind import Mind
 from folkmind.features.feelings import history
 from folkmind.features.memories.origins import LINK, account_of
+from folkmind.memory.curves import Curve
 from folkmind.memory.entries import gist
+from folkmind.memory.ranking import HOUR
 from folkmind.social import feelings, knowledge
 from folkmind.social.feelings import DEFAULT_AXES, INDIFFERENCE, TRUST, Attitude, Axis, Change
 from folkmind.world.character import Character
@@ -44,13 +46,16 @@ def names_of(state: WorldState, character: Character, other: str) -> list[str]:
 def feeling(
     state: WorldState, character: Character, names: list[str], name: str, axis: Axis
 ) -> float:
-    attitudes = [attitude_of(character, other) for other in names]
-    felt = [each for each in attitudes if name in each["axes"]]
-    now = state.now if felt and axis.half_life_hours else 0
-    if len(felt) == 1:
-        return feelings.value(felt[0], name, axis, now)
-    offsets = (feelings.value(each, name, axis, now) - axis.baseline for each in felt)
-    return axis.clamped(axis.baseline + sum(offsets))
+    felt = filter(None, (attitude_of(character, other)["axes"].get(name) for other in names))
+    terms = tuple((each["offset"], each["at"]) for each in felt)
+    half_life = axis.half_life_hours * HOUR
+    return state.follow(Curve(terms, half_life, axis.baseline, axis.minimum, axis.maximum))
+
+
+def felt_toward(state: WorldState, character: Character) -> list[str]:
+    """All for whom the character has felt something, under any name."""
+    felt = {other for other, _ in character.records.items(ATTITUDE)}
+    return sorted(felt | set(map(Mind(state, character).real_name, felt)))
 
 
 def feelings_toward(state: WorldState, character: Character, other: str) -> dict[str, float]:

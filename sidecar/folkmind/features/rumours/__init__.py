@@ -1,6 +1,6 @@
 """How a memory spreads: witnesses, telling, lies, gossip and the lore of groups."""
 
-from folkmind.features.rumours import groups, handlers, refuting, settings
+from folkmind.features.rumours import groups, handlers, questions, refuting, settings
 from folkmind.world.feature import Feature, handlers_in
 
 FEATURE = Feature(
@@ -12,6 +12,7 @@ FEATURE = Feature(
         groups.MEMBERSHIPS,
     ),
     handlers=handlers_in(handlers, groups),
+    character_questions=questions.about,
     on_new_game=groups.found_all,
     on_memories_changed=refuting.follow_memories,
     on_character_forgotten=groups.leave_all_groups,

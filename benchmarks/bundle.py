@@ -16,6 +16,7 @@ from statistics import median
 
 import folkmind
 from folkmind.cli.bundling import layout
+from folkmind.cli.godot_project import PLATFORM
 
 _ROUNDS = 11
 
@@ -40,7 +41,7 @@ def _start(executable: Path | str, data: Path) -> tuple[float, float]:
 def measure(bundle: Path, scratch: Path) -> None:
     installed = shutil.which("folkmind", path=sysconfig.get_path("scripts"))
     assert installed
-    executables = {"installed": installed, "bundled": bundle / layout.EXECUTABLE}
+    executables = {"installed": installed, "bundled": bundle / layout.executable(PLATFORM)}
     samples: dict[str, list[tuple[float, float]]] = {name: [] for name in executables}
     for _ in range(1 + _ROUNDS):
         for name, executable in executables.items():
@@ -63,8 +64,8 @@ def main() -> None:
         if bundle.is_file():
             print(f"zip: {bundle.stat().st_size / 1e6:.0f} MB")
             shutil.unpack_archive(bundle, scratch)
-            bundle = Path(scratch, "addons/folkmind/bin", layout.PLATFORM)
-            (bundle / layout.EXECUTABLE).chmod(0o755)
+            bundle = Path(scratch, "addons/folkmind/bin", PLATFORM)
+            (bundle / layout.executable(PLATFORM)).chmod(0o755)
         measure(bundle, Path(scratch))
 
 

@@ -45,7 +45,8 @@ def stand_in_bundles(folder, platforms, **changes):
 def stand_in_templates(folder):
     linux, windows = write(folder / "linux", ELF), write(folder / "windows.exe", PE)
     with zipfile.ZipFile(folder / "macos.zip", "w") as app:
-        app.writestr("macos_template.app/Contents/MacOS/godot_macos_release.x86_64", "#!")
+        for processor in ("x86_64", "universal"):
+            app.writestr(f"macos_template.app/Contents/MacOS/godot_macos_release.{processor}", "#!")
     options = {
         "LinuxBSD": (linux, {}),
         "Windows": (windows, {"application/modify_resources": False}),
@@ -72,6 +73,11 @@ def exports(tmp_path_factory):
     good = stand_in_bundles(root / "good", ["linux", "windows", "macos"])
     other = stand_in_bundles(root / "other", ["windows"])
     unfit = stand_in_bundles(root / "unfit", ["linux"], version="0.0.1", architecture="arm64")
+    both = stand_in_bundles(
+        root / "both", ["macos"], architecture="universal", embedding_model="maker/model"
+    )
+    for processor in ("arm64", "x86_64"):
+        write(root / "both/macos/_internal" / processor / "bin/folkmind-python")
     write(project.folder / "model/onnx/model.onnx", b"weights")
     models = {
         "folkmind/sidecar/embedding_model": "res://model",
@@ -84,6 +90,8 @@ def exports(tmp_path_factory):
         "zipped": ("LinuxBSD", "game.zip", good, {}),
         "windows": ("Windows", "game.exe", good, {}),
         "macos": ("MacOS", "game.app", good, {}),
+        "intel": ("MacOS", "game.app", both, {"folkmind/sidecar/embedding_model": "maker/model"}),
+        "universal": ("MacOS", "game.app", both, {}),
         "models": ("LinuxBSD", "game.x86_64", good, models),
         "absent": ("LinuxBSD", "game.x86_64", other, {}),
         "unfit": ("LinuxBSD", "game.x86_64", unfit, wants_more),
@@ -98,6 +106,9 @@ def exports(tmp_path_factory):
         folders[title].mkdir()
         listed[title] = {"platform": platform, "options": templates[platform], "bin": bundles}
         listed[title] |= {"path": (folders[title] / name).as_posix(), "settings": settings}
+    listed["universal"]["options"] = templates["MacOS"] | {
+        "binary_format/architecture": "universal"
+    }
     for earlier in (layout.MANIFEST, "_internal/old/stale.so", "players.txt"):
         write(folders["linux"] / "folkmind" / earlier)
     (project.folder / "exports.txt").write_text(json.dumps(listed))
@@ -124,6 +135,21 @@ def test_each_platform_gets_its_own_bundle(exports, platform, executable):
     assert (shipped.parent / layout.NOTICES).is_file()
     assert os.access(shipped, os.X_OK)
     assert exports[platform].messages == []
+
+
+@pytest.mark.parametrize(
+    ("title", "processors"), [("intel", ["x86_64"]), ("universal", ["arm64", "x86_64"])]
+)
+def test_a_mac_game_gets_the_python_of_each_of_its_processors(exports, title, processors):
+    pythons = sorted(exports[title].folder.rglob("folkmind-python"))
+    assert [python.parents[1].name for python in pythons] == processors
+    assert all(os.access(python, os.X_OK) for python in pythons)
+    assert exports[title].messages == []
+
+
+def test_players_do_not_download_a_model_that_the_bundle_holds(exports):
+    (packed,) = exports["intel"].folder.rglob("*.pck")
+    assert b"maker/model" not in packed.read_bytes()
 
 
 def test_an_export_to_a_zip_holds_a_runnable_bundle(exports):
@@ -163,7 +189,7 @@ def test_local_models_are_shipped_beside_the_sidecar(exports):
 def test_a_missing_bundle_is_named_with_its_cure(exports):
     (warning,) = exports["absent"].messages
     assert "addons/folkmind/bin/linux" in warning
-    assert "folkmind bundle" in warning
+    assert "folkmind bundle --platform linux" in warning
     assert not (exports["absent"].folder / "folkmind").exists()
 
 

@@ -9,6 +9,7 @@ import typer
 
 from folkmind.cli.project_file import open_project
 from folkmind.cli.terminal import printable
+from folkmind.extras import how_to_get
 from folkmind_protocol.errors import ErrorCode, FolkmindError
 
 
@@ -16,6 +17,13 @@ class Extra(StrEnum):
     LLM = "llm"
     SEMANTIC = "semantic"
     TOKENIZER = "tokenizer"
+
+
+class Platform(StrEnum):
+    WINDOWS = "windows"
+    LINUX = "linux"
+    MACOS = "macos"
+    ALL = "all"
 
 
 def bundle(
@@ -34,28 +42,55 @@ def bundle(
     codesign_identity: Annotated[
         str, typer.Option(metavar="NAME", help="On macOS, sign every binary with this identity.")
     ] = "",
+    platform: Annotated[
+        Platform | None,
+        typer.Option(
+            help="The platform of the players.", show_default="this one", case_sensitive=False
+        ),
+    ] = None,
+    embedding_model: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME", help="Include this model, a hub name or a folder, to search by meaning."
+        ),
+    ] = "",
 ) -> None:
-    """Build a sidecar for this platform that needs no Python, to ship with a game."""
+    """Build a sidecar that needs no Python, to ship with a game."""
     if getattr(sys, "frozen", False):
         raise _refusal("A bundle cannot build another. Use a Folkmind that pip installed.")
     if project and output:
         raise _refusal("Give a project or --output, not both.")
-    if codesign_identity and sys.platform != "darwin":
-        raise _refusal("--codesign-identity works only on macOS.")
-    from folkmind.cli.bundling import building, layout
+    if codesign_identity and (sys.platform != "darwin" or platform in ("windows", "linux")):
+        raise _refusal("--codesign-identity works only on macOS, for a bundle for macOS.")
+    folder = output.resolve() if output else _bundles_of(project or Path())
+    try:
+        from folkmind.cli.bundling import building, layout
+    except ModuleNotFoundError as error:
+        cure = how_to_get("bundle")
+        message = f"Building a bundle needs the package {error.name}. {cure}"
+        raise FolkmindError(ErrorCode.NOT_FOUND, message) from None
 
-    target = output.resolve() if output else _place_in(project or Path(), layout.PLATFORM)
-    extras = sorted({chosen.value for chosen in extra or ()})
-    building.build(target, extras, codesign_identity, lambda text: typer.echo(printable(text)))
+    places = {
+        folder if output and platform != Platform.ALL else folder / targets[0].platform: targets
+        for targets in layout.targets_for(platform)
+    }
+    extras = {chosen.value for chosen in extra or ()} | ({"semantic"} if embedding_model else set())
+    building.build(places, sorted(extras), embedding_model, codesign_identity, _say)
     if not output:
-        (target.parent / layout.GODOT_IGNORES).touch()
-    size = layout.megabytes(target)
-    typer.echo(printable(f"The bundle is in {target} ({size:.0f} MB)."))
-    if not output:
-        typer.echo(f"Exports for {layout.PLATFORM} will carry it.")
+        for name, text in layout.BESIDE_BUNDLES.items():
+            (folder / name).write_bytes(text.encode())
+    for place, targets in places.items():
+        size = f"{layout.megabytes(place):.0f} MB{', for two processors' * (len(targets) - 1)}"
+        _say(f"The bundle is in {place} ({size}).")
+        if not output:
+            _say(f"Exports for {place.name} will carry it.")
 
 
-def _place_in(given: Path, platform: str) -> Path:
+def _say(text: str) -> None:
+    typer.echo(printable(text))
+
+
+def _bundles_of(given: Path) -> Path:
     project, _ = open_project(given.absolute())
     addon = (project / "addons" / "folkmind").resolve()
     if not (addon / "plugin.cfg").is_file():
@@ -65,7 +100,7 @@ def _place_in(given: Path, platform: str) -> Path:
             "addons/folkmind is a link to Folkmind's source, where a bundle would get into its "
             "wheels. Replace the link with a copy, or use --output."
         )
-    return addon / "bin" / platform
+    return addon / "bin"
 
 
 def _refusal(message: str) -> FolkmindError:

@@ -36,7 +36,7 @@ static func describe_why_missing() -> String:
 	return (
 		"The folkmind executable is not at the project setting folkmind/sidecar/executable, in "
 		+ "addons/folkmind/bin/%s or on PATH. " % OS.get_name().to_lower()
-		+ "Unzip this platform's release into the project, "
+		+ "Unzip Folkmind's release into the project, "
 		+ "or install Folkmind and run `folkmind install-addon PROJECT`."
 	)
 

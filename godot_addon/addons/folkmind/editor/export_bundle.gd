@@ -8,6 +8,7 @@ const _ExportSettings := preload("export_settings.gd")
 const _ADDON := "res://addons/folkmind"
 const _LIBRARIES := "_internal"
 const _MANIFEST := _LIBRARIES + "/bundle.json"
+const _PYTHON := "bin/folkmind-python"
 const _ARCHITECTURES: Array[String] = ["x86_64", "x86_32", "arm64", "arm32", "universal"]
 ## For each setting, the extras of which it needs one.
 const _EXTRAS := {
@@ -35,8 +36,32 @@ static func remove_earlier_copy(copy: String) -> void:
 		_remove_folder(copy.path_join(_LIBRARIES))
 
 
+## Returns the paths that a copy of a bundle must be able to run, if it has them.
+static func list_programs(executable_copy: String) -> PackedStringArray:
+	var paths := PackedStringArray([executable_copy])
+	var libraries := executable_copy.get_base_dir().path_join(_LIBRARIES)
+	for architecture in _ARCHITECTURES:
+		paths.append(libraries.path_join(architecture).path_join(_PYTHON))
+	return paths
+
+
 func exists() -> bool:
 	return FileAccess.file_exists(folder.path_join(executable))
+
+
+## Returns the folders that only the other processor needs, in a bundle for two.
+func list_unneeded(features: PackedStringArray) -> PackedStringArray:
+	var folders := PackedStringArray()
+	if _read_manifest().get("architecture") == "universal" and "universal" not in features:
+		for architecture in _ARCHITECTURES:
+			if architecture not in features:
+				folders.append(folder.path_join(_LIBRARIES).path_join(architecture))
+	return folders
+
+
+## Returns the name of the embedding model that the bundle holds, or "".
+func get_embedding_model() -> String:
+	return str(_read_manifest().get("embedding_model", ""))
 
 
 ## Returns why an export with these features would not work for its players.
@@ -44,8 +69,8 @@ func list_problems(features: PackedStringArray, settings: _ExportSettings) -> Pa
 	if not exists():
 		var text := (
 			"There is no sidecar for {0} in addons/folkmind/bin/{0}, so the game's characters will "
-			+ "remember nothing. Unzip Folkmind's release for {0} into the project, or run "
-			+ "`folkmind bundle` on {0}. Then export again."
+			+ "remember nothing. Unzip Folkmind's release into the project, or run "
+			+ "`folkmind bundle --platform {0}`. Then export again."
 		)
 		return [text.format([_platform])]
 	var plugin := ConfigFile.new()
@@ -59,7 +84,7 @@ func list_problems(features: PackedStringArray, settings: _ExportSettings) -> Pa
 		var text := "The bundle is version %s and the addon is %s. Replace the bundle."
 		problems.append(text % [built.version, version])
 	for architecture in _ARCHITECTURES:
-		if architecture in features and architecture != built.architecture:
+		if architecture in features and built.architecture not in [architecture, "universal"]:
 			var text := "The export is for %s, but the bundle for %s. Make them the same."
 			problems.append(text % [architecture, built.architecture])
 	for key: String in _EXTRAS:
@@ -72,6 +97,8 @@ func list_problems(features: PackedStringArray, settings: _ExportSettings) -> Pa
 
 
 func _read_manifest() -> Dictionary:
+	if not FileAccess.file_exists(folder.path_join(_MANIFEST)):
+		return {}
 	var json := JSON.new()
 	json.parse(FileAccess.get_file_as_string(folder.path_join(_MANIFEST)))
 	return json.data if json.data is Dictionary else {}

@@ -39,6 +39,9 @@ func _export_begin(features: PackedStringArray, _debug: bool, path: String, _fla
 	var is_only_pack := path.ends_with(".pck") or (path.ends_with(".zip") and _platform != "macos")
 	if not is_only_pack:
 		_ship_bundle(bundle, features, path)
+	# The bundle uses its own copy, which no player has to download.
+	if _settings.get_text("sidecar/embedding_model") == bundle.get_embedding_model():
+		_settings.replace("sidecar/embedding_model", "")
 	for key in _MODEL_KEYS:
 		_ship_model(key)
 
@@ -54,8 +57,10 @@ func _export_end() -> void:
 		_settings.restore()
 		_settings = null
 	# Godot copies a shared object without its permissions.
-	if _exported_sidecar and FileAccess.file_exists(_exported_sidecar):
-		_Finder.make_runnable(_exported_sidecar)
+	if _exported_sidecar:
+		for program in _Bundle.list_programs(_exported_sidecar):
+			if FileAccess.file_exists(program):
+				_Finder.make_runnable(program)
 	_exported_sidecar = ""
 
 
@@ -83,7 +88,7 @@ func _ship_bundle(bundle: _Bundle, features: PackedStringArray, path: String) ->
 	else:
 		_Bundle.remove_earlier_copy(target)
 	_exported_sidecar = target.path_join(bundle.executable)
-	_add_contents(bundle.folder, _get_shipped_folder())
+	_add_contents(bundle.folder, _get_shipped_folder(), bundle.list_unneeded(features))
 
 
 ## Copies a local model beside the sidecar, which cannot read the pack, and points the game there.
@@ -108,7 +113,9 @@ func _ship_model(key: String) -> void:
 
 
 ## Unlike a copy of our own, a shared object also gets into a zip or a disk image, before signing.
-func _add_contents(folder: String, target: String) -> void:
+func _add_contents(folder: String, target: String, left_out := PackedStringArray()) -> void:
+	if folder in left_out:
+		return
 	var listing := DirAccess.open(folder)
 	listing.include_hidden = true
 	for file in listing.get_files():
@@ -116,7 +123,7 @@ func _add_contents(folder: String, target: String) -> void:
 	for inner in listing.get_directories():
 		# For macOS, Godot takes a folder for a framework. For Windows, it signs each single file.
 		if _platform == "macos":
-			_add_contents(folder.path_join(inner), target.path_join(inner))
+			_add_contents(folder.path_join(inner), target.path_join(inner), left_out)
 		else:
 			add_shared_object(folder.path_join(inner), [], target)
 

@@ -1,50 +1,48 @@
-"""Builds a bundle aside, tries it, and only then puts it in its place."""
+"""Builds bundles aside, tries what can run here, and only then puts them in their places."""
 
-import json
-import os
 import shutil
 import subprocess
-import sys
-import tempfile
-from collections.abc import Callable, Sequence
-from importlib.util import find_spec
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from folkmind.cli.bundling import contents, layout, notices, trial, trimming
-from folkmind_protocol import VERSION
+from folkmind.cli.bundling import assembling, layout, model, trial
+from folkmind.cli.bundling.layout import Files, Target
+from folkmind.cli.scratch import scratch_folder
 from folkmind_protocol.errors import ErrorCode, FolkmindError
 
-_QUOTED_LOG_LINES = 20
+_MACH_O = (b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
 
 def build(
-    target: Path, extras: Sequence[str], codesign_identity: str, say: Callable[[str], None]
+    places: Mapping[Path, Sequence[Target]],
+    extras: Sequence[str],
+    embedding_model: str,
+    codesign_identity: str,
+    say: Callable[[str], None],
 ) -> None:
-    _require_replaceable(target)
-    if find_spec("PyInstaller") is None:
-        raise contents.missing_package("pyinstaller", extras)
-    distributions = contents.required(extras)
-    wanted, left_out = contents.sort_modules(list(distributions))
-    # Now, so that a folder that cannot be written fails before the wait.
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix="folkmind-", ignore_cleanup_errors=True) as scratch:
-        say("Building with PyInstaller, which takes a minute or two.")
-        whole, binaries = _freeze(Path(scratch), sorted(left_out), codesign_identity)
-        trimming.replace_links(whole / layout.LIBRARIES)
-        built = shutil.copytree(whole, Path(scratch, "stripped"))
-        trimming.strip_symbols(built / layout.LIBRARIES)
-        say("Trying the bundle.")
-        try:
-            trial.try_out(built / layout.EXECUTABLE, extras, wanted)
-        except FolkmindError:
-            # The system's strip may have damaged a library. Any other fault shows again.
-            built = whole
-            trial.try_out(built / layout.EXECUTABLE, extras, wanted)
-        text, unknown = notices.compose(distributions, binaries)
-        _describe(built, extras, text)
-        put_in_place(built, target)
-    if unknown:
-        say(f"No licence text was found for {', '.join(unknown)}. Add it to {layout.NOTICES}.")
+    for place in places:
+        _require_replaceable(place)
+        # Now, so that a folder that cannot be written fails before the wait.
+        place.parent.mkdir(parents=True, exist_ok=True)
+    carried = model.fetch(embedding_model) if embedding_model else None
+    with scratch_folder() as scratch:
+        for targets in places.values():
+            platform = targets[0].platform
+            say(f"Putting together the bundle for {platform}. Its first download takes a while.")
+            files, unknown = assembling.assemble(targets, extras, carried)
+            _write(files, scratch / platform, targets)
+            if codesign_identity and platform == "macos":
+                _sign(files, scratch / platform, codesign_identity)
+            if any(map(layout.runs_here, targets)):
+                say("Trying it.")
+                trial.try_out(scratch / platform / layout.executable(platform), extras)
+            else:
+                say("This computer cannot run it, so try your exported game there.")
+            if unknown:
+                say(f"No licence text was found for: {', '.join(unknown)}.")
+                say(f"Add it to {layout.NOTICES} in the bundle.")
+        for place, targets in places.items():
+            put_in_place(scratch / targets[0].platform, place)
 
 
 def put_in_place(built: Path, target: Path) -> None:
@@ -83,31 +81,19 @@ def _require_replaceable(target: Path) -> None:
         )
 
 
-def _freeze(scratch: Path, left_out: list[str], codesign_identity: str) -> tuple[Path, list[Path]]:
-    binaries, spec = scratch / "binaries.json", scratch / "folkmind.spec"
-    arguments = (left_out, codesign_identity, str(binaries))
-    spec.write_text(f"from {__package__}.freezing import freeze\nfreeze{arguments!a}\n")
-    result = subprocess.run(
-        [sys.executable, "-P", "-m", "PyInstaller", "--log-level=WARN", spec.name],
-        cwd=scratch,
-        env=os.environ | {"PYINSTALLER_CONFIG_DIR": str(scratch / "cache"), "PYTHONUTF8": "1"},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        encoding="utf-8",
-        errors="replace",
-    )
+def _write(files: Files, folder: Path, targets: Sequence[Target]) -> None:
+    for path, content in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(content)
+    for target in targets:
+        for program in (layout.executable(target.platform), f"{target.folder}/{target.python}"):
+            (folder / program).chmod(0o755)
+
+
+def _sign(files: Files, folder: Path, identity: str) -> None:
+    binaries = [path for path, content in files.items() if content.startswith(_MACH_O)]
+    # Notarising requires the hardened runtime and a time stamp.
+    command = ["codesign", "--force", "--options=runtime", "--timestamp", "--sign", identity]
+    result = subprocess.run([*command, *binaries], cwd=folder, capture_output=True, text=True)
     if result.returncode != 0:
-        log = "\n".join(result.stdout.splitlines()[-_QUOTED_LOG_LINES:])
-        raise FolkmindError(ErrorCode.INTERNAL, f"PyInstaller failed. It ended with:\n{log}\n")
-    sources = json.loads(binaries.read_text(encoding="utf-8"))
-    return scratch / "dist" / "folkmind", [Path(source) for source in sources]
-
-
-def _describe(built: Path, extras: Sequence[str], notices_text: str) -> None:
-    manifest = {"version": VERSION, "architecture": layout.architecture(), "extras": list(extras)}
-    (built / layout.MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
-    (built / layout.NOTICES).parent.mkdir()
-    (built / layout.NOTICES).write_text(notices_text, encoding="utf-8")
-    # For a game that is exported into a folder of its own project.
-    (built / layout.LIBRARIES / layout.GODOT_IGNORES).touch()
+        raise FolkmindError(ErrorCode.INVALID_ARGUMENT, f"codesign failed:\n{result.stderr}")

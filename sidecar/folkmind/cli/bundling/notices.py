@@ -1,84 +1,85 @@
 """The licence texts of everything in a bundle, which a game must pass on."""
 
-import platform
 import re
-import shutil
-import subprocess
-import sys
-import sysconfig
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable
 from importlib import metadata
-from pathlib import Path
+from typing import NamedTuple
+
+from folkmind.cli.bundling.conda_packages import CondaPackage
 
 _LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
-_CODE_SUFFIXES = {".py", ".pyc", ".pyi", ".so", ".pyd"}
-_DEBIAN_LICENCE = re.compile(r"/usr/share/common-licenses/[\w.+-]*\w")
+_NOT_TEXT = (".py", ".pyc", ".pyi", ".so", ".pyd", ".docx", ".rtf")
 _INTRODUCTION = "This folder holds Folkmind and the software below, each under its own licence."
 _RULE = "=" * 80
+_TITLES = {
+    "ca-certificates": "Mozilla's CA certificates",
+    "libexpat": "Expat",
+    "liblzma": "XZ Utils",
+    "libsqlite": "SQLite",
+    "libzlib": "zlib",
+    "openssl": "OpenSSL",
+    "python": "Python",
+    "vc14_runtime": "Microsoft Visual C++ Runtime",
+}
+# Its repository has the licence, and its wheel does not.
+_UNDECLARED = {"tokenizers": "Apache-2.0"}
+# For a part that names its licence and brings no text. Every bundle has OpenSSL.
+_APACHE = "It is under the Apache License, Version 2.0, whose text stands under OpenSSL."
+_STATEMENTS = {
+    "blessing": "Its authors have put it in the public domain.",
+    "apache-2.0": _APACHE,
+    "apache software license": _APACHE,
+}
 
 
-def compose(
-    distributions: Mapping[str, metadata.Distribution], binaries: Iterable[Path]
-) -> tuple[str, list[str]]:
-    """Returns the notices, and the names of the parts whose licence text is not on this machine."""
-    # PyInstaller's launcher is the bundle's executable.
-    packages = [*distributions.values(), metadata.distribution("pyinstaller")]
-    parts = {_title(package): _texts(_licence_files(package)) for package in packages}
-    parts[f"Python {platform.python_version()}"] = _texts(_python_licence())
-    for library in _system_libraries(binaries, packages):
-        parts[library.name] = _texts(_debian_licences(library))
-    sections = [_INTRODUCTION]
-    first_with: dict[str, str] = {}
-    for title, texts in parts.items():
-        sections.append(f"{_RULE}\n{title}\n{_RULE}")
-        for text in texts:
-            is_new = first_with.setdefault(text, title) == title
-            sections.append(text if is_new else f"(A text that stands under {first_with[text]}.)")
-    return "\n\n".join(sections) + "\n", [title for title, texts in parts.items() if not texts]
+class Part(NamedTuple):
+    title: str
+    licence: str
+    texts: tuple[bytes, ...]
 
 
-def _title(package: metadata.Distribution) -> str:
-    declared = "".join(package.metadata.get_all("License-Expression") or ())
-    return f"{package.name} {package.version}" + (f" ({declared})" if declared else "")
-
-
-def _texts(files: Iterable[Path]) -> list[str]:
-    texts = (file.read_text("utf-8", "replace").strip() for file in files if file.is_file())
-    return list(dict.fromkeys(texts))
-
-
-def _licence_files(package: metadata.Distribution) -> Iterator[Path]:
-    for file in package.files or ():
-        is_named_so = _LICENCE_FILE.search(file.name) or file.parts[1:2] == ("licenses",)
-        if is_named_so and file.suffix not in _CODE_SUFFIXES:
-            yield Path(file.locate())
-
-
-def _python_licence() -> list[Path]:
-    folders = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
-    return [folder / name for folder in folders for name in ("LICENSE.txt", "LICENSE_PYTHON.txt")]
-
-
-def _system_libraries(
-    binaries: Iterable[Path], packages: Iterable[metadata.Distribution]
-) -> list[Path]:
-    """Those that came with no package and are not Python, such as OpenSSL and SQLite."""
-    if sys.platform == "win32":  # There, Python's own licence file covers what it comes with.
-        return []
-    packaged = {file.name for package in packages for file in package.files or ()}
-    return sorted(
-        binary
-        for binary in binaries
-        if binary.name not in packaged and not binary.name.lower().startswith(("libpy", "python"))
+def conda_part(package: CondaPackage) -> Part:
+    texts = (
+        content
+        for path, content in package.files.items()
+        if path.startswith("info/licenses/") and not path.lower().endswith(_NOT_TEXT)
     )
+    title = f"{_TITLES.get(package.name, package.name)} {package.version}"
+    return Part(title, package.licence, tuple(texts))
 
 
-def _debian_licences(library: Path) -> list[Path]:
-    if shutil.which("dpkg-query") is None:
-        return []
-    # By the path's end, since dpkg may know /usr/lib as /lib.
-    pattern = "*/" + "/".join(library.resolve().parts[-2:])
-    owner = subprocess.run(["dpkg-query", "--search", pattern], capture_output=True, text=True)
-    notice = Path("/usr/share/doc", owner.stdout.partition(":")[0], "copyright")
-    cited = _DEBIAN_LICENCE.findall("".join(_texts([notice])))
-    return [notice, *map(Path, cited)]
+def wheel_part(package: metadata.Distribution) -> Part:
+    texts = (
+        file.read_binary()
+        for file in package.files or ()
+        if _LICENCE_FILE.search(file.name) or file.parts[1:2] == ("licenses",)
+        if file.suffix not in _NOT_TEXT
+    )
+    declared = package.metadata.get_all("License-Expression") or [
+        classifier.rpartition(" :: ")[2]
+        for classifier in package.metadata.get_all("Classifier") or ()
+        if classifier.startswith("License")
+    ]
+    licence = ", ".join(declared) or _UNDECLARED.get(package.name, "")
+    return Part(f"{package.name} {package.version}", licence, tuple(texts))
+
+
+def compose(parts: Iterable[Part]) -> tuple[str, list[str]]:
+    """Returns the notices, and the titles of the parts for which there is no licence text."""
+    sections, unknown = [_INTRODUCTION], []
+    first_with: dict[str, str] = {}
+    # A bundle for two processors has most parts twice.
+    for title, licence, files in dict.fromkeys(parts):
+        sections.append(f"{_RULE}\n{title}{f' ({licence})' if licence else ''}\n{_RULE}")
+        texts = [
+            file.decode("utf-8-sig", "replace").replace("\r\n", "\n").strip() for file in files
+        ]
+        for text in dict.fromkeys(texts):
+            is_new = text not in first_with
+            first_with.setdefault(text, title)
+            sections.append(text if is_new else f"(A text that stands under {first_with[text]}.)")
+        if not texts and licence.lower() in _STATEMENTS:
+            sections.append(_STATEMENTS[licence.lower()])
+        elif not texts:
+            unknown.append(title)
+    return "\n\n".join(sections) + "\n", unknown

@@ -4,11 +4,11 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from folkmind.cli.bundling import contents
+from folkmind.cli.bundling import assembling
 from folkmind.cli.scratch import scratch_folder
 from folkmind.client.blocking import World, connect
 from folkmind.client.sidecar_process import start_sidecar
@@ -22,14 +22,17 @@ _EXTRA_MODULES = {
     "tokenizer": ("tokenizers",),
 }
 _FIRE = "The barn burned down"
+_BREAKFAST = "Zoé said “the crème brûlée at the café is très bon” – and paid 5 €"
+# As Excel saves it on a Western European Windows.
+_SHEET = f"agent,content\r\nWren,{_BREAKFAST}\r\n"
 
 
-def try_out(executable: Path, extras: Sequence[str], packaged: Collection[str]) -> None:
-    """`packaged` names the top-level modules that must be whole. Others are optional."""
-    modules = [*contents.own_modules(), *(m for extra in extras for m in _EXTRA_MODULES[extra])]
+def try_out(executable: Path, extras: Sequence[str]) -> None:
     try:
-        _import(executable, modules, {*packaged, *sys.stdlib_module_names})
+        _import_modules(executable, extras)
         with scratch_folder() as folder:
+            (folder / "sheet.csv").write_bytes(_SHEET.encode("cp1252"))
+            _run(executable, "import", str(folder / "sheet.csv"), f"--data={folder / 'data'}")
             _serve(executable, folder)
     except (OSError, subprocess.TimeoutExpired) as error:
         raise _failure(str(error)) from error
@@ -41,9 +44,23 @@ def _without_python() -> dict[str, str]:
     return kept | {"PATH": "", "ORT_DISABLE_TELEMETRY": "1"}
 
 
-def _import(executable: Path, modules: list[str], needed: set[str]) -> None:
+def _import_modules(executable: Path, extras: Sequence[str]) -> None:
+    modules = [
+        path.removesuffix(".py").replace("/", ".").removesuffix(".__init__")
+        for path in assembling.own_files()
+        if path.endswith(".py") and not path.endswith("__main__.py")
+        if sys.platform == "win32" or "windows" not in path
+    ]
+    wanted = {module for extra in extras for module in _EXTRA_MODULES[extra]}
+    optional = {"psycopg"}.union(*_EXTRA_MODULES.values()) - wanted
+    printed = _run(executable, "--missing-modules", *modules, *sorted(wanted))
+    if missing := {name for name in printed.split() if name.partition(".")[0] not in optional}:
+        raise _failure(f"It lacks {', '.join(sorted(missing))}.")
+
+
+def _run(executable: Path, *arguments: str) -> str:
     result = subprocess.run(
-        [executable, "--missing-modules", *modules],
+        [executable, *arguments],
         env=_without_python(),
         stdin=subprocess.DEVNULL,
         capture_output=True,
@@ -53,9 +70,7 @@ def _import(executable: Path, modules: list[str], needed: set[str]) -> None:
     )
     if result.returncode != 0:
         raise _failure(result.stderr or f"It ended with code {result.returncode}.")
-    missing = {name for name in result.stdout.split() if name.partition(".")[0] in needed}
-    if missing:
-        raise _failure(f"It lacks {', '.join(sorted(missing))}.")
+    return result.stdout
 
 
 def _serve(executable: Path, folder: Path) -> None:
@@ -66,13 +81,15 @@ def _serve(executable: Path, folder: Path) -> None:
                 stack, program, data, environment=_without_python(), seconds=_SECONDS, log=log
             )
             with connect(*address, timeout=_SECONDS) as world:
+                if [memory.content for memory in world.get_memories("Wren")] != [_BREAKFAST]:
+                    raise ValueError("A sheet in Windows-1252 was read wrongly.")
                 _remember_and_summarise(world, log)
     except (ValueError, FolkmindError) as error:
         raise _failure(f"{log.read_text('utf-8', 'replace')}\n{error}") from error
 
 
 def _remember_and_summarise(world: World, log: Path) -> None:
-    world.set_time(0)
+    world.set_time(0, True)
     for day in range(8):
         world.add_memory("Mara", {"content": f"Ate lunch at table {day}", "importance": 0.5})
     world.add_memory("Mara", {"content": _FIRE, "importance": 0.4})
@@ -94,6 +111,6 @@ def _remember_and_summarise(world: World, log: Path) -> None:
 def _failure(cause: str) -> FolkmindError:
     return FolkmindError(
         ErrorCode.INTERNAL,
-        "The new bundle does not work, and was not kept. Try a new virtual environment, with the "
-        f"latest PyInstaller. The cause:\n{cause.strip()[-_QUOTED_CHARACTERS:]}\n",
+        "The new bundle does not work, and was not kept. The "
+        f"cause:\n{cause.strip()[-_QUOTED_CHARACTERS:]}\n",
     )

@@ -1,64 +1,97 @@
-"""Makes PyInstaller's output smaller, and fit for any tool that copies or unzips it."""
+"""Chooses the files of Python and of its packages that a sidecar can use."""
 
-import shutil
+import re
 import struct
-import subprocess
-import sys
-from pathlib import Path
+from collections.abc import Iterable
 
-# Where wheels and Python keep libraries that only the system's loader looks for.
-_VENDORED = (".libs", ".dylibs", ".framework")
+from folkmind.cli.bundling.layout import PYTHON_VERSION, Files, Target
+
+_UNUSED_STANDARD_MODULES = re.compile(
+    r"(_?(curses|dbm|tkinter|test|crypt|xx)|_ctypes_test|_gdbm|config-|distutils|ensurepip|idlelib"
+    r"|lib2to3|nis\.|pydoc_data|readline|site-packages|turtle|venv|lib-dynload)"
+)
+_UNUSED_PACKAGE_FILES = re.compile(
+    r"""
+    ^(bin|Scripts)/ | /(tests|\.agents)/ | (^|/)(\.keep|\.lock|py\.typed)$
+    | \.(pyi|pxd|pyx|c|cpp|h|a|lib|pc|md)$
+    | (?i:/(licen[cs]e|notice|copying)[^/]*(?<!\.py)$)
+    | \.dist-info/(?!METADATA$|entry_points\.txt$)
+    | ^numpy/(f2py|distutils|_pyinstaller|_core/(include|lib)|random/_examples)/
+    | ^numpy/_core/_simd\.
+    # Rich imports Pygments, but no command shows code in colour.
+    | ^pygments/lexers/(?!__init__|_mapping)
+    | ^onnxruntime/(datasets|quantization|tools|transformers)/
+    # The library for C. The module for Python holds a copy of it.
+    | ^onnxruntime/capi/(libonnxruntime\.|onnxruntime\.dll)
+    | ^folkmind/cli/bundling/
+    """,
+    re.VERBOSE,
+)
+_SHARED_LIBRARY = re.compile(r"(?:lib|Library/bin)/([^/]+\.(?:dll|dylib|so[.\d]*))")
 _LITTLE_ENDIAN_ELF64 = b"\x7fELF\x02\x01"
-_LOADED_SEGMENT = 1
+_BINARY = (_LITTLE_ENDIAN_ELF64, b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
 
-def replace_links(libraries: Path) -> None:
-    """Leaves no symbolic link, since zips and Godot's asset installer lose them.
+def standard_library(python: Files, target: Target) -> Files:
+    folder = "Lib/" if target.platform == "windows" else f"lib/python{PYTHON_VERSION}/"
+    return _standard_modules(python, folder, (".py",))
 
-    PyInstaller points the loader at the top folder, and links each library there. So a vendored
-    library can move to its link's place, and need not be copied.
+
+def interpreter(python: Files, target: Target) -> Files:
+    """The program and its extension modules, by their paths in the target's folder."""
+    modules = _standard_modules(python, f"{target.extensions}/", (".so", ".pyd"))
+    files = {f"{target.extensions}/{name}": content for name, content in modules.items()}
+    if target.platform == "windows":
+        files |= {n: content for n, content in python.items() if re.fullmatch(r"python\d+\.dll", n)}
+        return files | {target.python: python["python.exe"]}
+    return files | {target.python: python[f"bin/python{PYTHON_VERSION}"]}
+
+
+def used_package_files(files: Files) -> Files:
+    return {path: data for path, data in files.items() if not _UNUSED_PACKAGE_FILES.search(path)}
+
+
+def shared_libraries(package: Files) -> Files:
+    """By file name."""
+    matches = map(_SHARED_LIBRARY.fullmatch, package)
+    return {match[1]: package[match[0]] for match in matches if match}
+
+
+def needed_libraries(offered: Files, files: Iterable[bytes]) -> Files:
+    """Those that these files load, also through one another.
+
+    On all three platforms, a binary holds the name of each library that it needs as a C string.
     """
-    libraries = libraries.resolve()
-    links = {path: path.resolve() for path in libraries.rglob("*") if path.is_symlink()}
-    moved = set()
-    for link, target in links.items():
-        link.unlink()
-        if target.is_file() and not _is_vendored(link.relative_to(libraries), ".framework"):
-            shutil.copy(target, link)
-            if link.parent == libraries and _is_vendored(target.relative_to(libraries), *_VENDORED):
-                moved.add(target)
-    for target in moved:
-        target.unlink()
-    for framework in libraries.glob("*.framework"):
-        shutil.rmtree(framework)
+    needed: Files = {}
+    waiting = [content for content in files if content.startswith(_BINARY)]
+    while waiting:
+        binary = waiting.pop().lower()
+        for name in sorted(offered.keys() - needed.keys()):
+            # A library also holds its own name, which a second copy of it may have.
+            if f"{name.lower()}\0".encode() in binary and offered[name] not in needed.values():
+                needed[name] = offered[name]
+                waiting.append(offered[name])
+    return needed
 
 
-def strip_symbols(libraries: Path) -> None:
-    """On Linux, where Python and many wheels carry their debugging symbols."""
-    strip = shutil.which("strip")
-    if sys.platform != "linux" or strip is None:
-        return
-    for library in libraries.rglob("*.so*"):
-        stripped = library.with_name(f"{library.name}.stripped")
-        result = subprocess.run([strip, "-o", stripped, library], capture_output=True)
-        # strip garbles some libraries that a wheel's builder has patched, not always with a word.
-        if result.returncode == 0 and not result.stderr and _is_loadable(stripped.read_bytes()):
-            stripped.replace(library)
-        stripped.unlink(missing_ok=True)
-
-
-def _is_loadable(elf: bytes) -> bool:
-    """The loader wants each segment at the same place within a page, in the file and in memory."""
-    if not elf.startswith(_LITTLE_ENDIAN_ELF64):
-        return False
-    table, entry_size, count = struct.unpack_from("<Q14xHH", elf, 32)
-    segments = (struct.unpack_from("<I4xQQ24xQ", elf, table + i * entry_size) for i in range(count))
-    return all(
-        (address - offset) % max(alignment, 1) == 0
-        for kind, offset, address, alignment in segments
-        if kind == _LOADED_SEGMENT
+def without_symbols(content: bytes) -> bytes:
+    """Cuts a Linux binary after the last byte that gets loaded. Debugging symbols lie beyond it."""
+    if not content.startswith(_LITTLE_ENDIAN_ELF64):
+        return content
+    table, entry_size, count = struct.unpack_from("<Q14xHH", content, 32)
+    segments = (
+        struct.unpack_from("<8xQ16xQ", content, table + i * entry_size) for i in range(count)
     )
+    cut = bytearray(content[: max((start + size for start, size in segments), default=None)])
+    # The header must not point to the table of sections, which is gone too.
+    cut[40:48], cut[60:64] = bytes(8), bytes(4)
+    return bytes(cut)
 
 
-def _is_vendored(path: Path, *suffixes: str) -> bool:
-    return any(part.endswith(suffixes) for part in path.parent.parts)
+def _standard_modules(python: Files, folder: str, suffixes: tuple[str, ...]) -> Files:
+    inside = {p.removeprefix(folder): data for p, data in python.items() if p.startswith(folder)}
+    return {
+        path: content
+        for path, content in inside.items()
+        if path.endswith(suffixes) and not _UNUSED_STANDARD_MODULES.match(path)
+    }

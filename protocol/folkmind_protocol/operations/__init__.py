@@ -16,6 +16,7 @@ from folkmind_protocol.operations import (
     retrieval,
     saves,
     search,
+    temporary,
     worlds,
 )
 
@@ -33,6 +34,7 @@ MODULES = (
     retrieval,
     saves,
     search,
+    temporary,
     worlds,
 )
 OPERATIONS = {each.op: each for each in Operation.__subclasses__()}

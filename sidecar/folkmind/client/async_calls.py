@@ -956,6 +956,24 @@ class AsyncCalls(ABC):
         })
         return result
 
+    async def add_temporary_agent(
+        self,
+        agent: str,
+        memories: Sequence[Mapping[str, Any] | Memory] | None = None,
+    ) -> None:
+        """Makes a character that is not part of the game's cast, with its first memories.
+
+        When `forget_agent` removes it, all that was defined for it goes too, so no new game brings
+        it back. The call does nothing if the character is already there, and fails if a lasting
+        character has the name. A `FolkmindCharacter` with `temporary` makes these calls for you."""
+        await self._call("add_temporary_agent", {"agent": agent, "memories": memories})
+
+    async def forget_temporary_agents(self, keep: Sequence[str] | None = None) -> None:
+        """Does `forget_agent` for every temporary character, except those in `keep`.
+
+        Use it at the start and after a load, for those that a crash or a slot has left behind."""
+        await self._call("forget_temporary_agents", {"keep": keep})
+
     async def configure_world(self, settings: Mapping[str, Any]) -> None:
         """Changes the given settings and keeps the others."""
         await self._call("configure_world", {"settings": settings})

@@ -905,6 +905,26 @@ func explain_search(agent: String, query: String, count: int = 5, filter: Dictio
 	return await _caller.resolve("explain_search", sent, [])
 
 
+## Makes a character that is not part of the game's cast, with its first memories. [br]
+## When [code]forget_agent[/code] removes it, all that was defined for it goes too, so no new
+## game brings it back. The call does nothing if the character is already there, and fails if a
+## lasting character has the name. A [code]FolkmindCharacter[/code] with [code]temporary[/code]
+## makes these calls for you. [br]
+## The [code]await[/code] ends when the write is on disk. Returns whether it succeeded.
+func add_temporary_agent(agent: String, memories: Array = []) -> bool:
+	var sent := {"agent": agent, "memories": _Arguments.memories(memories)}
+	return await _caller.resolve("add_temporary_agent", sent, false)
+
+
+## Does [code]forget_agent[/code] for every temporary character, except those in
+## [code]keep[/code]. [br]
+## Use it at the start and after a load, for those that a crash or a slot has left behind. [br]
+## The [code]await[/code] ends when the write is on disk. Returns whether it succeeded.
+func forget_temporary_agents(keep: Array = []) -> bool:
+	var sent := {"keep": keep}
+	return await _caller.resolve("forget_temporary_agents", sent, false)
+
+
 ## Changes the given settings and keeps the others. [br]
 ## The [code]await[/code] ends when the write is on disk. Returns whether it succeeded.
 func configure_world(settings: Dictionary) -> bool:

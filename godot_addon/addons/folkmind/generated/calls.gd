@@ -1064,6 +1064,26 @@ func explain_search(agent: String, query: String, count: int = 5, filter: Dictio
 	return _caller.block("explain_search", sent, [])
 
 
+## Makes a character that is not part of the game's cast, with its first memories. [br]
+## When [code]forget_agent[/code] removes it, all that was defined for it goes too, so no new
+## game brings it back. The call does nothing if the character is already there, and fails if a
+## lasting character has the name. A [code]FolkmindCharacter[/code] with [code]temporary[/code]
+## makes these calls for you. [br]
+## This call is queued, so it does not wait.
+func add_temporary_agent(agent: String, memories: Array = []) -> void:
+	var sent := {"agent": agent, "memories": _Arguments.memories(memories)}
+	_caller.queue("add_temporary_agent", sent)
+
+
+## Does [code]forget_agent[/code] for every temporary character, except those in
+## [code]keep[/code]. [br]
+## Use it at the start and after a load, for those that a crash or a slot has left behind. [br]
+## This call is queued, so it does not wait.
+func forget_temporary_agents(keep: Array = []) -> void:
+	var sent := {"keep": keep}
+	_caller.queue("forget_temporary_agents", sent)
+
+
 ## Changes the given settings and keeps the others. [br]
 ## This call is queued, so it does not wait.
 func configure_world(settings: Dictionary) -> void:

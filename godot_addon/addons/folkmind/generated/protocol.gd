@@ -137,6 +137,8 @@ const OPERATIONS := {
 	"import_files": WRITES | BULK,
 	"search_memories": 0,
 	"explain_search": 0,
+	"add_temporary_agent": WRITES | QUEUED,
+	"forget_temporary_agents": WRITES | BULK | QUEUED,
 	"configure_world": WRITES | QUEUED,
 	"get_world_info": 0,
 	"list_worlds": 0,
@@ -179,6 +181,8 @@ const DEFAULTS := {
 	"import_files": {"player": "the player"},
 	"search_memories": {"count": 5, "filter": {}},
 	"explain_search": {"count": 5, "filter": {}},
+	"add_temporary_agent": {"memories": []},
+	"forget_temporary_agents": {"keep": []},
 }
 
 ## Where the memory rows are in a result, and in each field of an event.

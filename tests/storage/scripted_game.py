@@ -33,6 +33,10 @@ LANTERN = {
     "facts": [{"subject": "lantern", "attribute": "place", "value": "mill"}],
 }
 THEFT = {"id": "theft", "content": "Wren stole a loaf", "importance": 0.8}
+LOAN = {
+    "id": "loan",
+    "facts": [{"subject": "Wren", "attribute": "debt", "value": 4, "due": 9 * WEEK}],
+}
 LORE = [{"id": "password", "content": "The password is heron"}]
 NOTICES = {"label": "notices", "value": "No news", "options": {"shared": True, "limit": 200}}
 STATE = {"world": {"threat_level": 2}, "npc_locations": [{"id": "Rhea", "morale": 60}]}
@@ -48,6 +52,10 @@ SETUP = [
     ("configure_prompts", {"settings": {"templates": {"recent_heading": "Lately:"}}}),
     ("set_token_limit", MARA | {"limit": 90_000}),
     ("define_feeling_axes", {"axes": {"trust": {}, "awe": {"half_life_hours": 336}}}),
+    (
+        "define_attributes",
+        {"attributes": {"place": {}, "debt": {"text": "{subject} owes {value}"}}},
+    ),
     ("define_memories", MARA | {"memories": [{"content": "I was born at the mill"}]}),
     ("define_group", {"group": "guards", "lore": LORE, "members": ["Tom"]}),
     ("define_block", TOM | NOTICES),
@@ -64,6 +72,10 @@ PLAY = [
     ),
     ("tell", {"speaker": "Tom", "listener": "李明", "id": "theft"}),
     ("tell_lie", {"speaker": "Wren", "listener": "李明", "memory": {"content": "Tom sleeps"}}),
+    *[("record_event", {"memory": LOAN, "witnesses": ["Tom", "Ida"]})] * 2,
+    ("tell_lie", {"speaker": "Wren", "listener": "Ida", "memory": LOAN | {"id": "boast"}}),
+    ("refute", {"agent": "Ida", "id": "boast"}),
+    *[("adjust_feeling", {"agent": "Ida", "other": "Tom", "axis": "awe", "change": 1})] * 65,
     ("set_block", MARA | {"label": "human", "value": "Is called Wren"}),
     ("set_block", TOM | {"label": "notices", "value": "Curfew at ten"}),
     ("delete_block", TOM | {"label": "orders"}),

@@ -6,6 +6,7 @@ from folkmind.memory.plain_text import plain_gist, plain_text
 from folkmind.prompt.blocks import block_sections
 from folkmind.prompt.budget import Item, Section, fit
 from folkmind.prompt.excerpts import excerpt
+from folkmind.prompt.memories import Mark
 from folkmind.prompt.recollection import Recollection, memory_sections
 from folkmind.prompt.relationships import Company, relationship_section
 from folkmind.prompt.tokens import TokenCounter, estimate_tokens
@@ -18,7 +19,7 @@ from folkmind_protocol.operations.prompts import BuiltPrompt, PromptItem
 _HISTORY_WEIGHT = 0.85
 _STABLE_FIRST = (
     *("blocks", "important", "events", "status", "trends"),
-    *("relationships", "shared", "recent", "relevant"),
+    *("relationships", "beliefs", "shared", "recent", "relevant"),
 )
 
 
@@ -30,6 +31,7 @@ class Material(NamedTuple):
     query: str = ""
     language: str = "english"
     """The language of search."""
+    mark: Mark = lambda memory, text: text
 
 
 def assemble(
@@ -45,7 +47,9 @@ def assemble(
     def shorten(text: str, room: int, count: TokenCounter) -> str:
         return excerpt(text, material.query, material.language, room, count)
 
-    sections, memories = memory_sections(material.recollections, said, now, wording, shorten)
+    sections, memories = memory_sections(
+        material.recollections, said, now, wording, shorten, material.mark
+    )
     remembered = {plain_gist(m).casefold(): item for item, m in memories.items() if not m.source}
     said |= remembered.keys()
     sections += block_sections(material.blocks, budget, wording)

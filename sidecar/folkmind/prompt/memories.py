@@ -1,5 +1,8 @@
 """A character's memories as prompt text."""
 
+from collections.abc import Callable
+from typing import TypeAlias
+
 import numpy as np
 
 from folkmind.memory import ranking
@@ -16,14 +19,20 @@ _PER_SECTION = 3
 _DOUBTED_BELOW = 0.5
 
 
-def as_known(memory: Memory, gist: str, wording: Wording) -> str:
+Mark: TypeAlias = Callable[[Memory, str], str]
+"""Adds to a memory's text what the character now makes of it."""
+
+
+def as_known(memory: Memory, gist: str, wording: Wording, mark: Mark) -> str:
     """Says who told it and whether it is believed. Whether it is true, the character cannot say."""
     if not memory.source:
-        return gist
+        return mark(memory, gist)
     # A summary joins what several characters said.
     template = "heard_summary" if memory.category == SUMMARY_CATEGORY else "heard"
     text = wording.fill(template, source=plain_text(memory.source), text=gist)
-    return wording.fill("doubted", text=text) if memory.confidence < _DOUBTED_BELOW else text
+    if (marked := mark(memory, text)) != text or memory.confidence >= _DOUBTED_BELOW:
+        return marked
+    return wording.fill("doubted", text=text)
 
 
 def memory_line(candidate: Candidate, text: str, now: float | None, wording: Wording) -> str:
@@ -60,6 +69,7 @@ def format_memories(
     now: float,
     half_life_hours: float,
     wording: Wording,
+    mark: Mark,
 ) -> tuple[str, list[Memory]]:
     """Returns the text, and the memories in it."""
     sections: list[str] = []
@@ -75,7 +85,7 @@ def format_memories(
         dated_from = now if always_dated or len(labels) > 1 else None
         lines = []
         for each in found:
-            text = as_known(each.memory, plain_gist(each.memory), wording)
+            text = as_known(each.memory, plain_gist(each.memory), wording, mark)
             lines.append(memory_line(each, text, dated_from, wording))
         if lines:
             sections.append("\n".join([heading, *lines, ""] if heading else [*lines, ""]))

@@ -9,7 +9,14 @@ import numpy as np
 from folkmind.memory.plain_text import plain_gist, plain_text
 from folkmind.memory.table import MemoryTable
 from folkmind.prompt.budget import Item, Section
-from folkmind.prompt.memories import IMPORTANT, as_known, memory_line, most_recent, most_salient
+from folkmind.prompt.memories import (
+    IMPORTANT,
+    Mark,
+    as_known,
+    memory_line,
+    most_recent,
+    most_salient,
+)
 from folkmind.prompt.relationships import Company
 from folkmind.prompt.repeats import Candidate, varied, without_repeats
 from folkmind.prompt.tokens import TokenCounter
@@ -18,6 +25,7 @@ from folkmind_protocol.memories import Memory
 from folkmind_protocol.settings import WorldSettings
 
 # The usefulness of the best memory of each kind. Each further one is worth a little less.
+BELIEVED = 0.94
 _RELEVANT = 0.92
 _RECENT = 0.78
 _IMPORTANT = 0.75
@@ -84,6 +92,7 @@ def memory_sections(
     now: float,
     wording: Wording,
     shorten: Shorten,
+    mark: Mark,
 ) -> tuple[list[Section], dict[Item, Memory]]:
     """A memory of several kinds stands once, with its best usefulness.
 
@@ -106,10 +115,10 @@ def memory_sections(
                 item.usefulness = max(item.usefulness, usefulness)
                 if candidate.times > first.times:
                     first.times = candidate.times
-                    item.text = _line(first, plain_gist(first.memory), now, wording)
+                    item.text = _line(first, plain_gist(first.memory), now, wording, mark)
             elif gist and key[0] not in said and memory.id not in quoting:
-                item = Item(memory.id, _line(candidate, gist, now, wording), usefulness)
-                item.shorten = partial(_shortened_line, candidate, now, wording, shorten)
+                item = Item(memory.id, _line(candidate, gist, now, wording, mark), usefulness)
+                item.shorten = partial(_shortened_line, candidate, now, wording, shorten, mark)
                 items[key], memories[item] = (item, candidate), memory
                 section.items.append(item)
         section.items.reverse()  # Of memories with one timestamp, the later added ranked first.
@@ -118,8 +127,8 @@ def memory_sections(
     return sections, memories
 
 
-def _line(candidate: Candidate, gist: str, now: float, wording: Wording) -> str:
-    text = as_known(candidate.memory, gist, wording)
+def _line(candidate: Candidate, gist: str, now: float, wording: Wording, mark: Mark) -> str:
+    text = as_known(candidate.memory, gist, wording, mark)
     if candidate.memory.secret:
         text = wording.fill("secret", text=text)
     return "\n" + memory_line(candidate, text, now, wording)
@@ -130,9 +139,10 @@ def _shortened_line(
     now: float,
     wording: Wording,
     shorten: Shorten,
+    mark: Mark,
     room: int,
     count: TokenCounter,
 ) -> str:
-    room -= count(_line(candidate, "", now, wording))
+    room -= count(_line(candidate, "", now, wording, mark))
     text = shorten(plain_gist(candidate.memory), room, count) if room > 0 else ""
-    return text and _line(candidate, text, now, wording)
+    return text and _line(candidate, text, now, wording, mark)

@@ -59,6 +59,12 @@ class CharacterLoader:
                 await self._until_unlocked()
                 if unloads == self._state.unloads:
                     self._state.note_stored_holders(needed.memory_id, names)
+            if needed.record:
+                unloads = self._state.unloads
+                records = await self._store.find(*needed.record)
+                await self._until_unlocked()
+                if unloads == self._state.unloads:
+                    self._state.note_stored_records(*needed.record, records)
             for name in needed.names:
                 await self._load_once(name)
                 while needed.indexed and await self._index_a_slice(name):

@@ -185,6 +185,10 @@ class Database:
     def holders(self, kind: str, key: str) -> list[str]:
         return sorted(from_json(self._one(_HOLDERS, kind, key)))
 
+    def find(self, kind: str, key: str) -> list[Record]:
+        lines = self._lines([(partition, kind, key) for partition in self.holders(kind, key)])
+        return self._parsed([BETWEEN_RECORDS.join(lines)] if lines else [])
+
     def size(self) -> int:
         return int(self._one(_SIZE))
 

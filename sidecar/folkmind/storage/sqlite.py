@@ -36,6 +36,9 @@ class SqliteStore:
     async def holders(self, kind: str, key: str) -> list[str]:
         return await self._run(lambda: self._folder.holders(kind, key))
 
+    async def find(self, kind: str, key: str) -> list[Record]:
+        return await self._run(lambda: self._folder.find(kind, key))
+
     async def size(self) -> int:
         return await self._run(self._folder.size)
 

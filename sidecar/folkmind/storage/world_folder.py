@@ -75,6 +75,9 @@ class WorldFolder:
     def holders(self, kind: str, key: str) -> list[str]:
         return [] if self.is_new else self.database.holders(kind, key)
 
+    def find(self, kind: str, key: str) -> list[Record]:
+        return [] if self.is_new else self.database.find(kind, key)
+
     def size(self) -> int:
         return 0 if self.is_new else self.database.size()
 

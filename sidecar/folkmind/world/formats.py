@@ -1,6 +1,6 @@
 """The version of the stored format, and the way up from each earlier one."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from folkmind.world.kinds import MEMORY, StoredMemory
 from folkmind.world.records import Record
@@ -9,12 +9,27 @@ from folkmind_protocol.validation import quoted
 
 FORMAT = 2
 
+
+def _with_actors(records: Iterable[Record]) -> Iterator[Record]:
+    """Format 1 kept an event's actor only in the link beside the memory.
+
+    For the rest, format 2 only adds: kinds, fields that have defaults, and each store's checksums.
+    """
+    listed, actors = list(records), {}
+    for partition, kind, key, value in listed:
+        match kind, value:
+            case "link", {"forgotten": True} | {"origin": "lied", "chain": [_]}:
+                pass  # It is older than any memory with its id.
+            case "link", {"deed": {"actor": actor}}:
+                actors[partition, MEMORY.name, key] = actor
+    for record in listed:
+        actor = actors.get(record[:3]) if isinstance(record.value, dict) else None
+        yield record._replace(value=record.value | {"actor": actor}) if actor else record
+
+
 # A format's number to the step that turns its records into those of the next. Databases, slots and
 # exports all go through these.
-MIGRATIONS: dict[int, Callable[[Iterable[Record]], Iterable[Record]]] = {
-    # Format 2 only adds: kinds, fields that have defaults, and the checksums that each store keeps.
-    1: iter,
-}
+MIGRATIONS: dict[int, Callable[[Iterable[Record]], Iterable[Record]]] = {1: _with_actors}
 
 
 def require_known(version: int, subject: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from folkmind.memory.curves import Curve, order_ends_at
 from folkmind.memory.editor import Edit
@@ -26,6 +26,7 @@ from folkmind_protocol.settings import WorldSettings
 # A search indexes this many memories itself. For more it waits, and others are served meanwhile.
 _INDEXED_IN_A_SEARCH = 16
 _LOOKUPS_KEPT = 1024
+_RECORD_LOOKUPS_KEPT = 16
 # A write to more characters than this would hold other worlds up.
 _EDITED_ON_THE_LOOP = 16
 _uses = count(1)
@@ -34,11 +35,20 @@ _uses = count(1)
 class NotLoaded(Exception):
     """A handler needs characters that are not in memory. It is run again once they are.
 
-    With `memory_id` it needs only to hear from the store which of them hold that memory.
+    With `memory_id` it needs only to hear from the store which of them hold that memory. With
+    `record`, which is a kind and a key, it needs only that record of each.
     """
 
-    def __init__(self, names: list[str], *, indexed: bool = False, memory_id: str = "") -> None:
+    def __init__(
+        self,
+        names: list[str],
+        *,
+        indexed: bool = False,
+        memory_id: str = "",
+        record: tuple[str, str] | None = None,
+    ) -> None:
         self.names = names
+        self.record = record
         self.indexed = indexed
         self.memory_id = memory_id
 
@@ -78,6 +88,8 @@ class Hooks:
     # Gets every character, ready to be changed. These run in reverse order, so each still sees the
     # old name in what it builds on.
     on_character_renamed: Callable[["WorldState", list[Character], Renaming], None] | None = None
+    # The ids of a character's memories that it has stopped believing, near the given ones.
+    disbelieved: Callable[["WorldState", Character, list[Memory]], Iterable[str]] | None = None
     # Whether a memory id stands for a secret that is not among the character's memories.
     reserves_secret_id: Callable[[Character, str], bool] | None = None
 
@@ -115,6 +127,7 @@ class WorldState:
         self._stranger = Character("", "none")
         # True of unloaded characters, since only loaded ones change.
         self._stored_holders: dict[str, frozenset[str]] = {}
+        self._stored_records: dict[tuple[str, str], dict[str, Any]] = {}
 
     def reloaded(self, records: Iterable[Record]) -> "WorldState":
         """A state of these records that takes over this one's characters."""
@@ -220,6 +233,7 @@ class WorldState:
         character = self.characters.pop(name)
         if character.was_ever_changed:
             self._stored_holders.clear()
+            self._stored_records.clear()
             self.unloads += 1
         return character
 
@@ -270,10 +284,21 @@ class WorldState:
         return holds
 
     def everyones_record(self, kind: Kind[ValueT], key: str) -> dict[str, ValueT]:
-        """One record of each character that has it, secret or not."""
-        everyone = self.reading_all(sorted(self.tallies()))
-        found = {each.name: each.whole.records.get(kind, key) for each in everyone}
-        return {name: value for name, value in found.items() if value is not None}
+        """One record of each character that has it, secret or not. It loads nobody."""
+        found: dict[str, Any] = {}
+        if self._records.count(TALLY) > len(self.characters):
+            if (kind.name, key) not in self._stored_records:
+                raise NotLoaded([], record=(kind.name, key))
+            found = self._stored_records[kind.name, key].copy()
+        for name, character in (self.characters | self._edited).items():
+            found[name] = character.records.get(kind, key)
+        return {name: value for name, value in found.items() if value and self.tally(name)}
+
+    def note_stored_records(self, kind: str, key: str, records: Iterable[Record]) -> None:
+        if len(self._stored_records) >= _RECORD_LOOKUPS_KEPT:
+            self._stored_records.clear()
+        by_name = {each.partition.removeprefix(AGENT): each.value for each in records}
+        self._stored_records[kind, key] = by_name
 
     def note_stored_holders(self, memory_id: str, names: Iterable[str]) -> None:
         if len(self._stored_holders) >= _LOOKUPS_KEPT:

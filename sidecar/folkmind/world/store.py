@@ -25,6 +25,9 @@ class WorldStore(Protocol):
     async def holders(self, kind: str, key: str) -> list[str]:
         """The partitions that have this record, sorted."""
 
+    async def find(self, kind: str, key: str) -> list[Record]:
+        """This record of every partition that has it."""
+
     async def size(self) -> int:
         """About the bytes of the live records, without the slots. It reads them all."""
 

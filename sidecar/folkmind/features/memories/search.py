@@ -12,6 +12,8 @@ from folkmind.world.state import WorldState
 from folkmind_protocol.memories import Memory
 from folkmind_protocol.operations.search import ExplainSearch, SearchExplanation, SearchMemories
 
+_MOST_REPEATS = 3
+
 
 class EmbeddedQuery(NamedTuple):
     model: str
@@ -42,7 +44,7 @@ def search_memories(
     state: WorldState, request: SearchMemories, embedded: EmbeddedQuery | None = None
 ) -> list[Memory]:
     index, search = prepare_search(state, request, embedded)
-    return state.retrieve(request.agent, index.search(search))
+    return state.retrieve(request.agent, believed_first(state, request.agent, index, search))
 
 
 @handler
@@ -50,7 +52,25 @@ def explain_search(
     state: WorldState, request: ExplainSearch, embedded: EmbeddedQuery | None = None
 ) -> list[SearchExplanation]:
     index, search = prepare_search(state, request, embedded)
+    believed_first(state, request.agent, index, search)
     return index.explain(search)
+
+
+def believed_first(
+    state: WorldState, agent: str, index: SearchIndex, search: Search
+) -> list[Memory]:
+    """Searches again if it found what is not believed. Weighing every fact would cost more."""
+    found = index.search(search)
+    for _ in range(_MOST_REPEATS):
+        if not any(memory.facts for memory in found):
+            break
+        hooks = filter(None, (each.disbelieved for each in state.hooks))
+        ids = {id_ for hook in hooks for id_ in hook(state, state.reading(agent), found)}
+        if ids.issubset(search.disbelieved):
+            break
+        search.disbelieved = ids.union(search.disbelieved)
+        found = index.search(search)
+    return found
 
 
 def prepare_search(

@@ -1,5 +1,6 @@
 """Prompt text."""
 
+from folkmind.features.beliefs.recall import BeliefsInPrompt
 from folkmind.features.memories.search import EmbeddedQuery, Embedding, embedding_of
 from folkmind.features.prompts.material import gather
 from folkmind.prompt.assembly import assemble
@@ -41,12 +42,14 @@ def embed_query(state: WorldState, request: BuildPrompt) -> Embedding | None:
 
 @handler
 def format_memories_for_prompt(state: WorldState, request: FormatMemoriesForPrompt) -> str:
+    character, wording = state.reading(request.agent), wording_of(state)
     text, used = format_memories(
-        state.reading(request.agent).table,
+        character.table,
         request.context.other_agent,
         state.now,
         state.settings.half_life_hours,
-        wording_of(state),
+        wording,
+        BeliefsInPrompt(state, character, wording).marked,
     )
     state.retrieve(request.agent, used)
     return text

@@ -1,15 +1,16 @@
 """Gathers from a world what `build_prompt` may say to one character."""
 
 from folkmind.features.archive.records import archive_settings, read_archive
+from folkmind.features.beliefs.recall import BeliefsInPrompt
 from folkmind.features.blocks.records import blocks_of
 from folkmind.features.feelings.handlers import get_feelings
 from folkmind.features.feelings.records import axes_of
-from folkmind.features.memories.search import EmbeddedQuery, prepare_search
+from folkmind.features.memories.search import EmbeddedQuery, believed_first, prepare_search
 from folkmind.features.relationships.handlers import get_relationship_score
 from folkmind.memory.entries import gist
 from folkmind.prompt.assembly import Material
 from folkmind.prompt.history import history_sections
-from folkmind.prompt.recollection import depth_for, recollect
+from folkmind.prompt.recollection import BELIEVED, Recollection, depth_for, recollect
 from folkmind.prompt.relationships import Company, Felt
 from folkmind.prompt.repeats import Candidate, varied
 from folkmind.prompt.wording import Wording
@@ -38,12 +39,19 @@ def gather(
     if context.include_history:
         archive, settings = read_archive(state.records), archive_settings(state.records)
         history = history_sections(archive, archive.last_turn, settings, wording)
-    table = state.reading(agent).table
+    character = state.reading(agent)
+    recollections = recollect(character.table, company, relevant, depth, state.now, state.settings)
+    beliefs = BeliefsInPrompt(state, character, wording)
+    recalled = [each.memory for kind in recollections for each in kind.memories]
+    asked, present = [each.memory for each in relevant], {each.name for each in company}
+    if evidence := beliefs.evidence(asked, recalled, present, depth):
+        recollections.insert(0, Recollection("beliefs", BELIEVED, list(map(Candidate, evidence))))
     return Material(
         blocks=blocks_of(state, agent) if context.include_blocks else [],
         history=history,
         company=company,
-        recollections=recollect(table, company, relevant, depth, state.now, state.settings),
+        recollections=recollections,
+        mark=beliefs.marked,
         query=context.query,
         language=state.settings.language,
     )
@@ -57,7 +65,7 @@ def _relevant(
 
     def fetch(count: int) -> list[Memory]:
         search.count = count
-        return index.search(search)
+        return believed_first(state, request.agent, index, search)
 
     # The query may ask for the very things in which a series differs, so more of it stays.
     found = varied(fetch, depth, state.settings.language, per_series=depth // 2)

@@ -36,6 +36,7 @@ _ONE_PARTITION = "partition = $2 AND (kind, key) > ($3, $4)"
 _CHECKSUMS = f"SELECT {BALANCE} FROM folkmind.records WHERE world = $1 AND partition = ''"
 _CHECKSUM = f"{_CHECKSUMS} AND kind = '' AND key = $2"
 _HOLDERS = "SELECT partition FROM folkmind.records WHERE world = $1 AND kind = $2 AND key = $3"
+_FOUND = f"SELECT {_JOINED} FROM folkmind.records WHERE world = $1 AND kind = $2 AND key = $3"
 _SIZE = """
 SELECT sum(length(partition) + length(kind) + length(key) + length(value))
 FROM folkmind.records WHERE world = $1 AND partition > ''"""
@@ -104,6 +105,10 @@ class WorldRows:
     def holders(self, connection: Connection, kind: str, key: str) -> list[str]:
         rows = connection.run(_HOLDERS, self.number, kind.encode(), key.encode())
         return sorted(partition.decode() for (partition,) in rows)
+
+    def find(self, connection: Connection, kind: str, key: str) -> list[Record]:
+        ((page,),) = connection.run(_FOUND, self.number, kind.encode(), key.encode())
+        return records_in(page) if page else []
 
     def size(self, connection: Connection) -> int:
         return integer(connection.run(_SIZE, self.number)[0][0])

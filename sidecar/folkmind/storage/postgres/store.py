@@ -74,6 +74,9 @@ class PostgresStore:
     async def holders(self, kind: str, key: str) -> list[str]:
         return await self._read(lambda connection: self._rows.holders(connection, kind, key))
 
+    async def find(self, kind: str, key: str) -> list[Record]:
+        return await self._read(lambda connection: self._rows.find(connection, kind, key))
+
     async def size(self) -> int:
         return await self._read(lambda connection: self._rows.size(connection))
 

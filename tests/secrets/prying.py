@@ -82,6 +82,9 @@ def _writes():
         for memory_id in ("hush-lie", "hush-gone", "fib"):
             yield op, MARA | {"id": memory_id}
     yield "add_memory", MARA | {"memory": {"content": "In the barn", "facts": [IN_THE_BARN]}}
+    yield "add_temporary_agent", {"agent": "Bandit", "memories": [{"content": GUESS}]}
+    yield "add_temporary_agent", MARA
+    yield "forget_temporary_agents", {}
     yield "rename_agent", {"old": "Ivy", "new": "Iva"}
     yield "tell", {"speaker": "Mara", "listener": "Eve", "id": "hush-seen"}
     yield "tell", {"speaker": "Bram", "listener": "Eve", "id": "hush-lie"}

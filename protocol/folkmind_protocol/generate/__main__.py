@@ -11,9 +11,10 @@ from folkmind_protocol.generate import index
 def _files() -> Iterator[tuple[str, str]]:
     yield from index.render().items()
     # Only now, since these import the index that has just been written.
-    from folkmind_protocol.generate import gdscript, python, reference
+    from folkmind_protocol.generate import gdscript, python, reference, result_classes
 
-    yield from (gdscript.render() | python.render() | reference.render()).items()
+    for module in (gdscript, result_classes, python, reference):
+        yield from module.render().items()
 
 
 def main() -> None:

@@ -13,11 +13,12 @@ from folkmind.features import (
     relationships,
     rumours,
     settings,
+    temporary,
 )
 
 # Hooks run in this order, which a new game depends on: the clock dates what is authored, and a
 # character's own backstory comes before the lore of its groups. Rumours refute memories, so
-# beliefs are concluded after them.
+# beliefs are concluded after them. What others keep of a temporary character is removed last.
 FEATURES = (
     clock.FEATURE,
     settings.FEATURE,
@@ -31,4 +32,5 @@ FEATURES = (
     prompts.FEATURE,
     conversation.FEATURE,
     imports.FEATURE,
+    temporary.FEATURE,
 )

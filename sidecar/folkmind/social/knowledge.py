@@ -104,8 +104,12 @@ def account(agent: str, memory: Memory, link: Link | None) -> Account:
 
 
 def is_same_story(first: Account, second: Account) -> bool:
+    # The addon keeps an authored text's template there, which is the same in every language.
+    template = first.memory.metadata.get("folkmind")
     return (
-        first.link["story"] == second.link["story"] or first.memory.content == second.memory.content
+        first.link["story"] == second.link["story"]
+        or first.memory.content == second.memory.content
+        or (template is not None and template == second.memory.metadata.get("folkmind"))
     )
 
 

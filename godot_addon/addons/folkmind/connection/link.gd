@@ -33,7 +33,7 @@ const _PROCESS_POLL_MS := 50
 ## gap is taken as the cause of a lost connection.
 const _GAME_PAUSE_MS := 1000
 ## This many failures after a good connection are normal: a sidecar that is stopping refuses
-## connections.
+## connections. They also leave time to replace the game's own sidecar if it takes none.
 const _UNREPORTED_FAILURES := 5
 const _NO_ADDRESS := {
 	"code": "unavailable",
@@ -184,6 +184,11 @@ func ping() -> void:
 		_send_control({"op": "ping"})
 
 
+## Why it will never connect, or nothing if it still may.
+func get_final_error() -> Dictionary:
+	return _process.final_error if _process else {}
+
+
 func is_remote() -> bool:
 	return not (url.is_empty() or _Address.is_loopback(url))
 
@@ -220,7 +225,9 @@ func _attempt() -> void:
 
 
 func _await_launch() -> void:
-	if not _process.is_running():
+	if _process.final_error:
+		_fail(_process.final_error, false)
+	elif not _process.is_running():
 		_fail(_Dialer.unavailable("The sidecar did not start. " + _process.fault), false)
 	elif _process.url:
 		_dialer.route = _Route.new([_process.url])
@@ -236,15 +243,23 @@ func _begin_round() -> void:
 
 
 func _dial() -> Array:
+	if _process and _process.url.is_empty():
+		# On Windows, Godot keeps dialing a closed port until the time is up.
+		_fail(_dialer.describe("has ended."))
+		return []
 	var hello := _hello.merged({"world": world, "token": _get_token(), "events": events})
 	var messages := [] if _dialer.failure else _dialer.poll(hello, now)
+	var is_own := _process != null and _process.url == url
+	var is_own_and_deaf := is_own and _dialer.hello_sent.is_empty()
+	if is_own and (messages or _dialer.failure):
+		_process.note_connection(not is_own_and_deaf)
 	if messages:
 		_open(messages.pop_front()[2])
 	elif _dialer.failure:
 		if _dialer.failure.code == "unauthorized" and not address.is_own:
 			_back_off.await_token(_real_now)
 			token_refused.emit(world)
-		_fail(_dialer.failure, _dialer.may_be_temporary)
+		_fail(_dialer.failure, _dialer.may_be_temporary or is_own_and_deaf)
 	return messages
 
 
@@ -282,7 +297,8 @@ func _fail(cause: Dictionary, may_be_temporary := true) -> void:
 	var is_hosted := heartbeat.interval_ms > 0 or (not address.is_own and _dialer.route.is_moving)
 	var is_take_over := may_be_temporary and is_hosted and now - _down_since < _start_ms
 	_back_off.note_failure(_real_now, has_opened, is_take_over)
-	var is_early_failure := has_opened and _back_off.failures <= _UNREPORTED_FAILURES
+	var may_recover := has_opened or (address.is_own and now < _start_ms)
+	var is_early_failure := may_recover and _back_off.failures <= _UNREPORTED_FAILURES
 	if is_take_over or (may_be_temporary and is_early_failure):
 		return
 	var is_new_cause: bool = error.get("code") != cause.code

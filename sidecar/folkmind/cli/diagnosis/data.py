@@ -42,8 +42,8 @@ def _examine_worlds(data: Path, own_world: str) -> Iterator[Finding]:
             for world in [] if owner else SqliteStorage(data).folders():
                 copy_world(world, copy)
         if owner:
-            text = f"{data} is in use by {owner}, so a game that starts now gets no sidecar."
-            cure = "Stop that one. If it is the game's, give a second game its own FOLKMIND_DATA."
+            text = f"{data} is in use by {owner}, so a game that starts now cannot use it."
+            cure = "Stop that one. If it is the game's, quit the game."
             yield problem("data", text, cure)
             return
         yield ok("data", f"{data} is writable and free.")

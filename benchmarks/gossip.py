@@ -105,16 +105,47 @@ async def compare(large_sidecar: Sidecar, small_sidecar: Sidecar, calls: int) ->
         await describe_spread(town)
 
 
+async def skip_time(sidecar: Sidecar) -> None:
+    """A month in which each of 400 characters gossips once a day, both ways of asking for it."""
+    dice, names = random.Random(1), names_of(400)
+    pairs = [dice.sample(names, 2) for _ in range(30 * len(names))]
+    process, separate = psutil.Process(sidecar.process.pid), Tally()
+    async with sidecar.connect_async(events=(), timeout=600) as town:
+        await stage_events(town, names, dice)
+        await town.save_slot("before")
+        await town.load_slot("before")
+        await chat(town, pairs, sidecar, separate)
+        await town.load_slot("before")
+        started, worked = time.perf_counter(), sum(process.cpu_times()[:2])
+        told = await town.gossip_many(pairs)
+        seconds, busy = time.perf_counter() - started, sum(process.cpu_times()[:2]) - worked
+        await town.load_slot("before")
+        started, worked = time.perf_counter(), sum(process.cpu_times()[:2])
+        for pair in pairs:
+            await town.gossip(*pair)
+        single, single_busy = time.perf_counter() - started, sum(process.cpu_times()[:2]) - worked
+    assert told == separate.told
+    print(f"{len(pairs):,} meetings told {told:,} memories. Seconds in all, and of the sidecar:")
+    for name, total, own in (
+        ("gossip, one at a time", single, single_busy),
+        (f"gossip, {IN_FLIGHT} at a time", separate.seconds, separate.sidecar_seconds),
+        ("gossip_many", seconds, busy),
+    ):
+        print(f"{name:24}{total:7.2f}{own:7.2f}   gossip_many takes {busy / own:.2f} of that")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--calls", type=int, default=100_000)
-    calls = max(1000, parser.parse_args().calls)
+    parser.add_argument("--skip", action="store_true", help="measure gossip_many instead")
+    arguments = parser.parse_args()
+    calls = max(1000, arguments.calls)
     with (
         tempfile.TemporaryDirectory() as folder,
         Sidecar(Path(folder, "large")) as large,
         Sidecar(Path(folder, "small")) as small,
     ):
-        asyncio.run(compare(large, small, calls))
+        asyncio.run(skip_time(large) if arguments.skip else compare(large, small, calls))
 
 
 if __name__ == "__main__":

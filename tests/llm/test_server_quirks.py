@@ -7,9 +7,10 @@ import pytest
 
 from folkmind.llm.failures import classify_failure
 from folkmind.llm.options import ModelOptions
-from tests.llm.model_servers import INPUT_TOKENS, Fails, Says
-from tests.llm.talking import KEY, NAME, blocks, talk
-from tests.sidecars import refused
+from folkmind_protocol.errors import FolkmindError
+from tests.llm.model_servers import INPUT_TOKENS, Fails, Says, notes_that
+from tests.llm.talking import KEY, NAME, blocks, sidecar_with, streamed, talk
+from tests.sidecars import Sidecar, contents, everything, refused
 
 
 def call_piece(arguments, **fields):
@@ -100,3 +101,54 @@ def test_another_programs_variable_does_not_choose_anthropics_server(model, monk
     # Only built, never asked.
     provider = AnthropicProvider(ModelOptions("m", "anthropic", "", "", 30, "", KEY))
     assert provider._client.base_url.host == "api.anthropic.com"
+
+
+def test_other_programs_variables_reach_no_server(model, provider, tmp_path):
+    names = ("OPENAI_ORG_ID", "OPENAI_PROJECT_ID", "OPENAI_ADMIN_KEY", "ANTHROPIC_AUTH_TOKEN")
+    env = dict.fromkeys(names, "foreign") | {"FOLKMIND_MODEL_KEY": KEY}
+    for sdk in ("OPENAI", "ANTHROPIC"):
+        env[f"{sdk}_CUSTOM_HEADERS"] = "X-Team: foreign\nAuthorization: Bearer foreign"
+    model.will(Says("Hello."))
+    with Sidecar(tmp_path, *model.options(provider), env=env) as sidecar, sidecar.connect() as inn:
+        talk(inn, manage_memory=False)
+    assert "foreign" not in str(model.last_headers) and KEY in str(model.last_headers)
+
+
+def test_what_a_server_refuses_or_needs_is_learned_once(model, tmp_path):
+    thinks = Says(deltas=[{"reasoning": "Let me see. " * 9}], cut=True)
+    no_schema = Fails(400, "This response_format type is unavailable now")
+    with sidecar_with(tmp_path, *model.options("openai")) as sidecar, sidecar.connect() as world:
+        model.will(Says("Aye."), no_schema, notes_that("Is called Wren."))
+        assert talk(world)["tools"] == ["core_memory_append"]
+        assert "additionalProperties" in model.sent() and "additionalProp" not in model.sent(1)
+        model.will(thinks, Says("Aye."), notes_that("Keeps bees."))
+        assert talk(world, "I keep bees.")["tools"] == ["core_memory_append"]
+        model.will(Fails(400, "This model cannot stop thinking"), Says("Aye."), Says("Aye."))
+        for _ in range(2):
+            talk(world, manage_memory=False)
+    forms = [body["response_format"]["type"] for body in model.requests if "temperature" in body]
+    assert forms == ["json_schema", "json_object", "json_object"]
+    efforts = [body.get("reasoning_effort") for body in model.requests[3:]]
+    assert efforts == [None, "none", "none", "none", None, None]
+
+
+def test_a_model_that_begins_inside_a_thought_is_not_streamed_until_that_ends(small, model):
+    model.will(*[Says("She should lie. </thinking> No key here.")] * 2, Says("None at all."))
+    assert talk(small, manage_memory=False)["text"] == "No key here."
+    streamed(small)
+    talk(small, manage_memory=False)
+    assert streamed(small) == ["No", "No key", "No key here."]
+    assert talk(small, manage_memory=False)["text"] == "None at all."
+    assert "lie" not in str(everything(small, "Mara"))
+
+
+def test_an_invented_line_of_the_speaker_is_not_stored_and_needs_no_second_try(small, model):
+    model.will(Says("Two coins.\nWren: I stole your bell and", cut=True))
+    small.wait_for_reply(small.converse("Mara", "Wren", "Ale?", {"manage_memory": False}))
+    assert contents(everything(small, "Mara")) == ["Wren: Ale?\nMara: Two coins."]
+
+
+def test_an_error_does_not_advise_the_mode_in_use(small, model):
+    model.will(Says(""), Says(""))
+    with pytest.raises(FolkmindError, match="Try another model"):
+        talk(small)

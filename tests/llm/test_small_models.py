@@ -2,7 +2,6 @@ import json
 
 import pytest
 
-from folkmind.dialogue.speech import calls_in, spoken, spoken_so_far
 from tests.llm.model_servers import Fails, Says, decides, notes_that
 from tests.llm.talking import NAME, blocks, is_untouched, streamed, talk
 from tests.sidecars import contents, refused
@@ -10,49 +9,14 @@ from tests.sidecars import contents, refused
 CALL = json.dumps({"name": NAME[0], "arguments": NAME[1]})
 CUT_CHOICE = Says('{"line": {"about": "na', cut=True)
 OVERFLOW = Fails(400, "too large", "exceed_context_size_error")
-LEAKS = [
-    f"<tools>\n{CALL}\n</tools>",
-    f"<tool_call>{CALL}</tool_call>",
-    f"[TOOL_CALLS] [{CALL}]",
-    f"[ {CALL} ]",
-    f"```json\n{CALL}\n```",
-    f"<|python_tag|>{CALL.replace('arguments', 'parameters')}",
-    CALL,
-    CALL[:-9],
-    '[core_memory_append(label="human")]',
-]
 
 
 def notes(world):
     return contents(world.get_memories("Mara", 10, {"category": "note"}))
 
 
-def shown_while_streaming(raw, **options):
-    return {spoken_so_far(raw[:end], "Mara", **options) for end in range(len(raw) + 1)}
-
-
-@pytest.mark.parametrize("leak", LEAKS)
-def test_no_part_of_a_call_in_the_text_is_ever_shown(leak):
-    raw = f"Mara: <think>A name.</think>Good day, Wren. {leak}"
-    assert shown_while_streaming(raw, by_sentence=True) == {"", "Good day, Wren."}
-    words = {"", "Good", "Good day,", "Good day, Wren."}
-    assert shown_while_streaming(raw, by_sentence=False) == words
-    assert [call.name for call in calls_in(raw)] == ["core_memory_append"]
-
-
-@pytest.mark.parametrize("start", ["Mara：", "**Mara:** ", "**Mara**: ", "[THINK]A name.[/THINK]"])
-def test_a_cue_or_a_thought_before_the_line_is_never_shown(start):
-    assert shown_while_streaming(f"{start}请坐", by_sentence=False) == {"", "请", "请坐"}
-
-
-@pytest.mark.parametrize("text", ["Ale is < 3 coppers [WINKS] <3", "My memory is poor.", "请坐。"])
-def test_ordinary_dialogue_is_left_alone(text):
-    assert spoken(text, "Mara") == text
-    assert calls_in(text) == []
-
-
 def test_a_call_in_the_text_is_carried_out_and_its_announcement_dropped(inn, model):
-    model.will(Says(f"Let me note that.\n{LEAKS[0]}"), Says("Hello,\0 \ud83dWren."))
+    model.will(Says(f"Let me note that.\n<tools>{CALL}</tools>"), Says("Hello,\0 \ud83dWren."))
     assert talk(inn)["text"] == "Hello, Wren."
     assert blocks(inn)["human"] == "Is called Wren."
 
@@ -105,7 +69,7 @@ def test_a_decision_is_held_to_the_labels_and_facts_that_can_be_changed(small, m
     model.will(Says("A fine town."), notes_that("Lives in Sable.", "Lives in Oakvale."))
     assert talk(small, "I moved to Sable.")["tools"] == ["core_memory_replace_fact"]
     assert blocks(small)["human"] == "Lives in Sable. Keeps bees."
-    assert streamed(small) == ["A", "A fine", "A fine town."]
+    assert streamed(small) == ["A fine", "A fine town."]
     reply, choice = model.requests
     assert "tools" not in reply and "Keeps the inn." in model.sent(0)
     schema = choice["response_format"]["json_schema"]["schema"]["properties"]["line"]["anyOf"]
@@ -190,7 +154,7 @@ def test_a_fact_for_a_full_block_is_archived_word_for_word(small, model):
     ("steps", "token_limit", "cause"),
     [
         ([CUT_CHOICE, decides("pirates")], 0, "ignored its schema"),
-        ([Fails(400, "json_schema is unsupported")], 0, "json_schema is unsupported"),
+        ([Fails(400, "no such thing")] * 3, 0, "no such thing"),
         ([], 10, "reset_token_use"),
     ],
 )

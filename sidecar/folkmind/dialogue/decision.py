@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from folkmind.blocks import tools
+from folkmind.dialogue.answers import parsed
 from folkmind.dialogue.chat import Exchange, Question, RequestedCall, object_schema
 from folkmind.dialogue.standing import standing_of
 from folkmind.memory.plain_text import plain_text
@@ -150,16 +151,6 @@ def details_to_keep(line: str, settings: BlockSettings) -> list[RequestedCall]:
 def after_the_opening(said: str) -> str:
     """A small model judges a line by how it begins, which is often only a greeting."""
     return "".join(_SENTENCES(plain_text(said))[1:]).strip()
-
-
-def parsed(answer: str) -> dict[str, Any]:
-    """The JSON object in an answer, or an empty one. A server may ignore the schema."""
-    answer = answer.rpartition("</think>")[2]
-    try:
-        value = json.loads(answer[answer.find("{") : answer.rfind("}") + 1], strict=False)
-    except (ValueError, RecursionError):
-        return {}
-    return value if isinstance(value, dict) else {}
 
 
 def _call(tool: tools.Tool, **arguments: str) -> RequestedCall:

@@ -4,9 +4,8 @@ import heapq
 from collections.abc import Sequence
 from typing import Any
 
+from folkmind.dialogue.answers import as_line, parsed
 from folkmind.dialogue.chat import Question, object_schema
-from folkmind.dialogue.decision import parsed
-from folkmind.dialogue.speech import storable
 from folkmind.memory.consolidation import IMPORTANT
 from folkmind.memory.entries import gist
 from folkmind.memory.plain_text import plain_text
@@ -50,7 +49,7 @@ def summary_question(agent: str, memories: Sequence[Memory]) -> Question:
 
 def summary_sentences(answer: str) -> list[str]:
     given = parsed(answer).get("sentences")
-    return list(filter(None, map(_sentence, given if isinstance(given, list) else ())))[:HIGHLIGHTS]
+    return list(filter(None, map(as_line, given if isinstance(given, list) else ())))[:HIGHLIGHTS]
 
 
 def insight_question(agent: str, memories: Sequence[Memory]) -> Question:
@@ -70,7 +69,7 @@ def insights(answer: str, memories: Sequence[Memory]) -> list[NewMemory]:
         match each:
             case {"text": text, "sources": list(numbers)}:
                 cited = [memory for number, memory in enumerate(memories, 1) if number in numbers]
-                if cited and (sentence := _sentence(text)[:_INSIGHT_LENGTH]):
+                if cited and (sentence := as_line(text)[:_INSIGHT_LENGTH]):
                     found[sentence] = _insight(sentence, cited, memories)
     return list(found.values())[:_INSIGHTS]
 
@@ -97,7 +96,3 @@ def _question(task: str, memories: Sequence[Memory], schema: dict[str, Any]) -> 
 def _line(memory: Memory) -> str:
     text = plain_text(gist(memory)[:_SHOWN_LENGTH])
     return f"(heard from {plain_text(memory.source)}) {text}" if memory.source else text
-
-
-def _sentence(given: object) -> str:
-    return plain_text(storable(given)) if isinstance(given, str) else ""

@@ -9,7 +9,7 @@ from folkmind.blocks import tools
 from folkmind.blocks.guidance import system_prompt_addition
 from folkmind.blocks.mistakes import Mistake
 from folkmind.blocks.tool_calls import ToolCall, read_call
-from folkmind.dialogue import decision, speech
+from folkmind.dialogue import answers, decision
 from folkmind.dialogue.chat import (
     Answer,
     Exchange,
@@ -19,6 +19,7 @@ from folkmind.dialogue.chat import (
     ToolRound,
 )
 from folkmind.dialogue.draft import Draft
+from folkmind.dialogue.speech import Script
 from folkmind.memory.plain_text import plain_text
 from folkmind_protocol.errors import ErrorCode, FolkmindError
 from folkmind_protocol.operations.conversation import ConversationSettings, Converse
@@ -66,6 +67,7 @@ class Turn:
         self._settings = settings
         self._mind = mind
         self._draft = draft
+        self._script = Script(request.agent, [request.speaker, *request.options.present])
         self._rounds: list[ToolRound] = []
         self._is_shortened = False
         self._is_second_try = False
@@ -92,10 +94,10 @@ class Turn:
         question = await self._question(has_tools)
         while True:
             answer, question = await self._ask(question)
-            written = [] if answer.calls else speech.calls_in(answer.text)
+            written = [] if answer.calls else answers.calls_in(answer.text, tools.TOOLS)
             calls = (answer.calls or written)[:_CALLS_PER_ROUND]
-            text = speech.spoken(answer.text, self._request.agent)
-            if not answer.is_cut:
+            text, _, is_over = self._script.spoken(answer.text)
+            if is_over or not answer.is_cut:
                 if calls and question.tools == "offered":
                     # Around a call in its text, a model talks of the call and not to the player.
                     said = "" if written else text
@@ -142,7 +144,7 @@ class Turn:
         has_tools = question.tools != "absent"
 
         def on_text(raw: str) -> None:
-            text = speech.spoken_so_far(raw, self._request.agent, by_sentence=has_tools)
+            text = self._script.spoken_so_far(raw, by_sentence=has_tools)
             if text:
                 self._mind.say(self._joined(text))
 
@@ -237,5 +239,6 @@ def _bad_reply(answer: Answer, question: Question) -> FolkmindError:
             " reply_tokens or the server's context size, or turn the model's thinking off."
         )
     else:
-        message = "The model gave no dialogue, twice. Try --model-mode decision, or another model."
+        other_mode = "" if question.tools == "absent" else "--model-mode decision, or "
+        message = f"The model gave no dialogue, twice. Try {other_mode}another model."
     return FolkmindError(ErrorCode.BAD_REPLY, message)

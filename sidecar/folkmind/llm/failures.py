@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from folkmind.dialogue.speech import storable
+from folkmind.dialogue.answers import storable
 from folkmind.llm.options import KEY_VARIABLE, ModelOptions
 from folkmind.memory.plain_text import plain_text
 from folkmind_protocol.errors import ErrorCode, FolkmindError
@@ -18,6 +18,7 @@ _OVERFLOW = re.compile(
     r"exceed_context_size|context_length_exceeded|context (size|length|window)|prompt is too long",
     re.IGNORECASE,
 )
+_FIELD = re.compile(r"response_format|schema|grammar|reasoning_effort", re.IGNORECASE)
 
 
 class Failure(NamedTuple):
@@ -68,6 +69,13 @@ def classify_failure(error: Exception, options: ModelOptions) -> Failure:
         said = f"{_URL_RULES[options.provider]} {said}"
     message = f"{server} refused the request with status {status}. Check {cure}. {said}"
     return Failure(FolkmindError(ErrorCode.MODEL_REFUSED, message))
+
+
+def may_be_about_a_field(error: Exception) -> bool:
+    """Whether the request might pass in a plainer form. Some servers say so with a 500."""
+    status, body = getattr(error, "status_code", 0), str(getattr(error, "body", ""))
+    is_refusal = status in (400, 422) or (status in (500, 501) and _FIELD.search(body))
+    return bool(is_refusal) and not _OVERFLOW.search(body)
 
 
 def _pause_asked_for(error: Exception) -> float:

@@ -3,12 +3,14 @@
 import asyncio
 import json
 import logging
+import os
 from collections.abc import Callable
 from contextlib import aclosing
 from importlib.util import find_spec
 from itertools import count
 
 from folkmind.blocks import tools
+from folkmind.dialogue.answers import ends_an_unopened_thought
 from folkmind.dialogue.chat import Answer, Meter, Mode, Question
 from folkmind.extras import how_to_get
 from folkmind.llm.failures import BrokenOff, classify_failure
@@ -32,6 +34,11 @@ class ServedModel:
         self._options = options
         self._deadlines: set[asyncio.Timeout] = set()
         self._is_stopped = False
+        # Whether its last reply began inside a thought, which nothing shows until that ends.
+        self._begins_in_thought = False
+        # The SDKs would send what was set for other programs: an organisation, a project, headers.
+        for name in [name for name in os.environ if name.startswith(("OPENAI_", "ANTHROPIC_"))]:
+            del os.environ[name]
         # An SDK takes a second or more to import.
         self._provider = asyncio.create_task(asyncio.to_thread(_provider, options))
 
@@ -72,8 +79,9 @@ class ServedModel:
             failure = None
             if not (self._is_stopped or deadline.expired()):
                 deadline.reschedule(min(loop.time() + options.timeout, last_moment))
-            if on_text and progress.text:
-                on_text(progress.text)
+            text = progress.text
+            if on_text and text and (not self._begins_in_thought or ends_an_unopened_thought(text)):
+                on_text(text)
 
         try:
             async with asyncio.timeout(0 if self._is_stopped else options.timeout) as deadline:
@@ -82,6 +90,8 @@ class ServedModel:
                 for attempt in count():
                     outcome = await _attempt(provider, question, meter, on_progress)
                     if isinstance(outcome, Answer):
+                        if on_text and not outcome.is_cut:
+                            self._begins_in_thought = ends_an_unopened_thought(outcome.text)
                         return outcome
                     failure = classify_failure(outcome, options)
                     setbacks += not failure.is_loading
@@ -148,7 +158,7 @@ async def _attempt(
     finally:
         if progress.has_begun:
             meter.input_tokens += _count(progress.input_tokens, lambda: _asked(question))
-            meter.output_tokens += _count(progress.output_tokens, lambda: _written(progress))
+            meter.output_tokens += _count(progress.output_tokens, lambda: _all_written(progress))
 
 
 def _count(reported: object, text: Callable[[], str]) -> int:
@@ -167,6 +177,11 @@ def _asked(question: Question) -> str:
 
 def _written(progress: Progress) -> str:
     return progress.text + "".join(call.arguments for call in progress.calls.values())
+
+
+def _all_written(progress: Progress) -> str:
+    thoughts = (str(part) for thought in progress.thoughts.values() for part in thought.values())
+    return "".join(thoughts) + _written(progress)
 
 
 def _missing(package: str | None) -> FolkmindError:

@@ -2,13 +2,15 @@
 
 import json
 from collections.abc import AsyncGenerator, Iterator
+from itertools import product
 from typing import Any
 
 import openai
 
 from folkmind.blocks import tools
+from folkmind.dialogue.answers import storable
 from folkmind.dialogue.chat import Question, ToolRound
-from folkmind.dialogue.speech import storable
+from folkmind.llm.failures import may_be_about_a_field
 from folkmind.llm.options import ModelOptions
 from folkmind.llm.provider import (
     PartialCall,
@@ -19,9 +21,15 @@ from folkmind.llm.provider import (
     with_extras,
 )
 
-# In a turn with tools, DeepSeek wants the first back, and Gemini the second.
-_REASONING = "reasoning_content"
+# In a turn with tools, Gemini wants this back, as DeepSeek wants its thoughts.
 _SIGNATURE = "extra_content"
+# Where a server streams thoughts, and how that sort of server is told not to think.
+_NO_THINKING: dict[str, dict[str, Any]] = {
+    "reasoning_content": {"chat_template_kwargs": {"enable_thinking": False}},
+    "reasoning": {"reasoning_effort": "none"},
+}
+# The ways to ask for JSON, from the one that binds a model most.
+_JSON_FORMS = ("json_schema", "json_object", "")
 
 
 class OpenAIProvider:
@@ -39,24 +47,55 @@ class OpenAIProvider:
             ),
         )
         self._completions = self._client.chat.completions
+        # What the server has shown of itself so far.
+        self._json_forms: tuple[str, ...] = _JSON_FORMS
+        self._no_thinking: dict[str, Any] = {}
 
     async def stream(self, question: Question, progress: Progress) -> AsyncGenerator[None]:
-        chunks = await self._completions.create(
-            model=self._name, messages=[], stream=True, extra_body=self._fields(question)
-        )
+        chunks = await self._begin(question)
         async with chunks:
             await require_stream(chunks.response)
             async for chunk in chunks:
                 _take(chunk.to_dict(warnings=False), progress)
                 yield
+        if progress.is_cut:
+            # Its thoughts took the answer's room. The caller asks again.
+            for field in progress.thoughts.get(0, ()):
+                self._no_thinking = _NO_THINKING[field]
 
     async def close(self) -> None:
         await self._client.close()
 
-    def _fields(self, question: Question) -> dict[str, Any]:
+    async def _begin(self, question: Question) -> openai.AsyncStream[Any]:
+        """Asks in ever plainer forms until the server takes one, and keeps to that one."""
+        forms = self._json_forms if question.schema else ("",)
+        switches = [self._no_thinking, {}] if self._no_thinking else [{}]
+        refusals = []
+        for form, no_thinking in product(forms, switches):
+            fields = with_extras(self._fields(question, form) | no_thinking, self._extras)
+            try:
+                chunks = await self._completions.create(
+                    model=self._name, messages=[], stream=True, extra_body=fields
+                )
+            except openai.APIStatusError as error:
+                if not may_be_about_a_field(error):
+                    raise
+                refusals.append(error)
+                continue
+            if refusals:
+                self._no_thinking = no_thinking
+                if question.schema:
+                    self._json_forms = forms[forms.index(form) :]
+            return chunks
+        raise refusals[-1]
+
+    def _fields(self, question: Question, json_form: str) -> dict[str, Any]:
+        system = question.system
+        if question.schema and json_form != "json_schema":
+            system += f"\n\nAnswer in JSON, with this schema: {json.dumps(question.schema)}"
         fields: dict[str, Any] = {
             "messages": [
-                {"role": "system", "content": question.system},
+                {"role": "system", "content": system},
                 *opening_messages(question),
                 *(message for each in question.rounds for message in _messages(each)),
             ],
@@ -67,10 +106,13 @@ class OpenAIProvider:
         if question.tools == "offered":
             fields["tools"] = tools.definitions("openai")
         if question.schema:
-            shape = {"name": "answer", "strict": True, "schema": question.schema}
-            fields["response_format"] = {"type": "json_schema", "json_schema": shape}
             fields["temperature"] = 0
-        return with_extras(fields, self._extras)
+        if json_form:
+            fields["response_format"] = {"type": json_form}
+        if json_form == "json_schema":
+            shape = {"name": "answer", "strict": True, "schema": question.schema}
+            fields["response_format"]["json_schema"] = shape
+        return fields
 
 
 def _messages(each: ToolRound) -> Iterator[dict[str, Any]]:
@@ -93,8 +135,10 @@ def _take(chunk: dict[str, Any], progress: Progress) -> None:
     for choice in (chunk.get("choices") or [])[:1]:
         delta = choice.get("delta") or {}
         progress.text += _text(delta.get("content") or delta.get("refusal") or "")
-        if isinstance(reasoning := delta.get(_REASONING), str):
-            progress.thoughts.setdefault(0, {_REASONING: ""})[_REASONING] += reasoning
+        for field in _NO_THINKING:
+            if isinstance(reasoning := delta.get(field), str):
+                thought = progress.thoughts.setdefault(0, {})
+                thought[field] = thought.get(field, "") + reasoning
         for piece in delta.get("tool_calls") or ():
             _take_call(piece, progress.calls)
         if reason := choice.get("finish_reason"):

@@ -6,8 +6,8 @@ from collections.abc import AsyncGenerator, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from folkmind.dialogue.answers import rejoined, storable
 from folkmind.dialogue.chat import Answer, Question, RequestedCall
-from folkmind.dialogue.speech import rejoined, storable
 from folkmind.llm.failures import NotAStream
 
 _EVENT = re.compile(r"^data:", re.MULTILINE)

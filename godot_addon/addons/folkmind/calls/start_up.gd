@@ -7,6 +7,7 @@ extends RefCounted
 const _Protocol := preload("../generated/protocol.gd")
 const _Request := preload("../connection/request.gd")
 const _Session := preload("../connection/session.gd")
+const _SidecarProcess := preload("../connection/sidecar_process.gd")
 const _Envelopes := preload("../wire/envelopes.gd")
 const _Settings := preload("../settings.gd")
 
@@ -136,6 +137,8 @@ func _read_note(key: String, default: Variant) -> Variant:
 
 
 func _write_note(key: String, value: Variant) -> void:
+	if _SidecarProcess.is_apart(_Settings.get_data_folder()):
+		return  # The notes are the first instance's, which may be writing them too.
 	var notes := _load_notes()
 	notes.set_value(_SECTION, key, value)
 	var path := _Settings.get_data_folder().path_join(_NOTES_FILE)

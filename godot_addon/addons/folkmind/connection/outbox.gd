@@ -75,6 +75,10 @@ func count_writes() -> int:
 	return _writes.size()
 
 
+func list_writes() -> Array:
+	return _writes.values()
+
+
 func has_bulk_write() -> bool:
 	return _writes.values().any(func(write: _Request) -> bool: return write.is_bulk)
 

@@ -88,6 +88,9 @@ func withdraw(request: _Request) -> void:
 
 ## Takes a request for sending. If it cannot, it sets the request's error.
 func submit(request: _Request) -> void:
+	if link.state != _Link.State.OPEN and link.get_final_error():
+		_settle(request, link.get_final_error().duplicate())
+		return
 	if request.is_kept and _is_full(request) and not _make_room(request):
 		return
 	request.epoch = _latest_epochs[_world] if _epoch >= 0 else _epoch
@@ -139,6 +142,9 @@ func poll() -> void:
 		_deadlines.note_progress()
 	if link.state != _Link.State.OPEN:
 		_deadlines.ignore_start_up_time()
+		for write: _Request in _outbox.list_writes() if link.get_final_error() else []:
+			withdraw(write)
+			_settle(write, link.get_final_error().duplicate())
 	elif link.heartbeat.interval_ms:
 		link.watch(not _outbox.is_idle())
 	_send()

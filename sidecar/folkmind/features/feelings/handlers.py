@@ -106,7 +106,7 @@ def get_feeling_history(
 
 
 def _fading(state: WorldState, change: Change) -> Curve:
-    axis = records.axes_of(state).get(change["axis"], Axis())
+    axis = records.axis_of(state, change["axis"]) or Axis()
     return Curve(((change["amount"], change["at"]),), axis.half_life_hours * HOUR)
 
 

@@ -32,6 +32,13 @@ def axes_of(state: WorldState) -> Mapping[str, Axis]:
     return {name: Axis(**fields) for name, fields in defined.items()}
 
 
+def axis_of(state: WorldState, name: str) -> Axis | None:
+    defined = state.records.get(AXES)
+    if defined is None:
+        return DEFAULT_AXES.get(name)
+    return Axis(**defined[name]) if name in defined else None
+
+
 def attitude_of(character: Character, other: str) -> Attitude:
     return character.records.get(ATTITUDE, other) or INDIFFERENCE
 
@@ -66,7 +73,7 @@ def feelings_toward(state: WorldState, character: Character, other: str) -> dict
 
 def trust_in(state: WorldState, character: Character, other: str) -> float:
     """Neutral in a game that has no such axis."""
-    axis = axes_of(state).get(TRUST)
+    axis = axis_of(state, TRUST)
     return (
         feeling(state, character, names_of(state, character, other), TRUST, axis) if axis else 0.0
     )
@@ -97,7 +104,8 @@ def move_feeling(
 ) -> int:
     """Returns the change's number."""
     character = character.whole  # The event also goes to callers who may read its reason.
-    axis = axes_of(state).get(name, Axis())
+    defined = axis_of(state, name)
+    axis = defined or Axis()
     attitude, now = attitude_of(character, other), state.now
     number, before = attitude["changes"], feelings.value(attitude, name, axis, now)
     after = axis.clamped(before + amount)
@@ -118,7 +126,7 @@ def move_feeling(
     )
     character.records.put(ATTITUDE, other, attitude)
     history.pack(character, other, number + 1)
-    if applied and name in axes_of(state):
+    if applied and defined:
         why, names = reason_for(state, character, change), names_of(state, character, other)
         if len(names) > 1 and character.table.secret_rows:
             why = SecretText(why)  # The value would tell of a disguise, which may be secret.

@@ -2,7 +2,7 @@
 
 from folkmind.features.beliefs.mind import Mind
 from folkmind.features.feelings.history import change_of
-from folkmind.features.feelings.records import attitude_of, axes_of, give_back, move_feeling
+from folkmind.features.feelings.records import attitude_of, axis_of, give_back, move_feeling
 from folkmind.features.memories.facts import rule_of
 from folkmind.features.memories.origins import LINK
 from folkmind.social import knowledge
@@ -30,14 +30,12 @@ def follow_belief(
     )
     changes = felt["changes"]
     if share > felt["share"]:
-        axes, now = axes_of(state), state.now // 1
+        now = state.now // 1
         changes = changes + [
             move_feeling(state, character, actor, name, amount, memory_id=memory.id, cause="effect")
             for name, effect in deed["effects"].items()
-            if name in axes
-            and (
-                amount := axes[name].faded(effect * (share - felt["share"]), memory.timestamp, now)
-            )
+            if (axis := axis_of(state, name))
+            and (amount := axis.faded(effect * (share - felt["share"]), memory.timestamp, now))
         ]
     elif share < felt["share"] and (may_shrink or not share):
         taken_back = give_back(state, character, actor, changes, 1 - share / felt["share"])

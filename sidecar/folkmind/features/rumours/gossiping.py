@@ -5,7 +5,7 @@ from math import inf
 
 from folkmind.features.beliefs.mind import Mind
 from folkmind.features.feelings.records import ATTITUDE, trust_in
-from folkmind.features.memories.origins import LINK, account_of
+from folkmind.features.memories.origins import account_of
 from folkmind.features.rumours import telling
 from folkmind.features.rumours.settings import gossip_settings
 from folkmind.memory.consolidation import IMPORTANT
@@ -29,15 +29,20 @@ def exchange(state: WorldState, speaker: Character, listener: Character, count: 
 
 def _choose(state: WorldState, speaker: Character, listener: Character, count: int) -> list[Memory]:
     settings = gossip_settings(state)
-    confides = trust_in(state, speaker, listener.name) > settings["secret_trust"]
+    has_secrets = bool(speaker.table.secret_rows)
+    confides = has_secrets and trust_in(state, speaker, listener.name) > settings["secret_trust"]
     hours = settings["minor_news_hours"]
     oldest = state.now - hours * HOUR if hours else -inf
 
+    mentions, records = listener.table.mentions, listener.records
+
+    def is_acquainted(name: str) -> bool:
+        return name == listener.name or mentions(name) or records.get(ATTITUDE, name) is not None
+
     def is_about_acquaintance(memory: Memory) -> bool:
-        actor = _actor(speaker.records.get(LINK, memory.id))
-        for name in (*memory.participants, actor) if actor else memory.participants:
+        for name in {*memory.participants, memory.actor}:
             # The speaker takes part in most of its own memories, which would tell none apart.
-            if name != speaker.name and _is_acquainted(listener, name):
+            if name and name != speaker.name and is_acquainted(name):
                 return True
         return False
 
@@ -109,11 +114,3 @@ def _is_overtaken(mind: Mind, memory: Memory) -> bool:
 
 def _actor(link: Link | None) -> str:
     return link["deed"]["actor"] if link and "deed" in link else ""
-
-
-def _is_acquainted(character: Character, other: str) -> bool:
-    return (
-        other == character.name
-        or character.table.mentions(other)
-        or character.records.get(ATTITUDE, other) is not None
-    )

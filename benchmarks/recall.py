@@ -4,9 +4,11 @@
 
 Each case is one character. The clock is set to the case's `now`, the memories are added, and each
 query is searched. Recall@5 is the mean share of a question's evidence among the first five results.
+The weights of search were fitted to these files, so `benchmarks.recall_fit` gives the fair figures.
 
 The data sets were labelled by their authors, and are not part of this repository:
-LoCoMo (Maharana et al., ACL 2024) and MADial-Bench (He et al., NAACL 2025). Each file is
+LoCoMo (Maharana et al., ACL 2024), MADial-Bench (He et al., NAACL 2025) and FairytaleQA (Xu et al.,
+ACL 2022), where each sentence of a story is one event. Each file is
 {"cases": [{"name", "now", "memories": [...], "questions": [{"query", "evidence": [ids]}]}]}.
 """
 
@@ -25,6 +27,7 @@ DATA_SETS = {
     "MADial-en": "madial-en-dev.json",
     "MADial-zh": "madial-zh-dev.json",
 }
+ALL_SETS = DATA_SETS | {"FairytaleQA": "fairytale-dev.json"}
 RESULTS = 5
 
 Case = dict[str, Any]
@@ -64,10 +67,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("data", type=Path, help=f"the folder of {', '.join(DATA_SETS.values())}")
+    parser.add_argument("data", type=Path, help=f"the folder of {', '.join(ALL_SETS.values())}")
     parser.add_argument("--model", default="", help="an embedding model: a hub name or a folder")
     arguments = parser.parse_args()
-    files = {name: arguments.data / file for name, file in DATA_SETS.items()}
+    files = {name: arguments.data / file for name, file in ALL_SETS.items()}
     for file in files.values():
         if not file.is_file():
             parser.error(f"{file} does not exist")

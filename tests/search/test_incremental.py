@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from folkmind.memory.ranking import DAY
+from folkmind.search import bulk
 from tests.search.mind import Mind
 
 
@@ -106,6 +107,35 @@ def test_the_index_hears_of_a_batch_of_edits_after_the_table_has_them_all():
     for row, new in edits:
         mind.index.replaced(row, before[row], new)
     assert mind.explain("key 1 4 6", 10) == mind.reloaded().explain("key 1 4 6", 10)
+
+
+texts = st.lists(st.sampled_from([*WORDS, "[b]", "[/b]", "é", "’s"]) | st.text(max_size=4)).map(
+    "".join
+)
+
+
+@settings(max_examples=40, derandomize=True, deadline=None, database=None)
+@given(
+    st.lists(st.tuples(texts, st.fixed_dictionaries({}, optional=FIELDS)), min_size=1, max_size=8),
+    st.sampled_from(["english", "french"]),
+)
+def test_indexing_in_bulk_gives_what_indexing_one_by_one_does(memories, language):
+    mind = Mind(now=DAY, language=language)
+    for content, fields in [*memories, ("key " * 70, {}), ("", {})] * 12:
+        mind.add(content, **fields)
+        mind.index.catch_up(1)
+    at_once = mind.reloaded()
+    at_once.index.catch_up(20)
+    for query in [*QUERIES, *(content for content, _ in memories)]:
+        assert at_once.explain(query, 200) == mind.explain(query, 200)
+
+
+def test_the_bulk_counter_starts_afresh_when_it_knows_too_many_words(monkeypatch):
+    monkeypatch.setattr(bulk, "_CACHED_WORDS", 10)
+    mind = Mind(*(f"w{number} dragon" for number in range(60)))
+    mind.index.catch_up(30)
+    assert [mind.contents(word) for word in ("w3", "w45")] == [["w3 dragon"], ["w45 dragon"]]
+    assert len(bulk.bulk_counter("english")) <= 10
 
 
 def test_catching_up_works_through_the_backlog_in_slices():

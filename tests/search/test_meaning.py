@@ -1,5 +1,6 @@
 """Searching by meaning, with the real model."""
 
+import json
 import math
 import subprocess
 import sys
@@ -106,6 +107,42 @@ def test_identity_follows_the_files_and_not_their_place(embedder, folder):
     with (folder / "tokenizer.json").open("a") as file:
         file.write("\n")
     assert Embedder(str(folder)).identity != embedder.identity
+
+
+def declaring(folder, file, **declared):
+    (folder / file).parent.mkdir(exist_ok=True)
+    (folder / file).write_text(json.dumps(declared))
+    return Embedder(str(folder))
+
+
+def test_pooling_is_read_in_its_old_and_its_new_form(embedder, folder):
+    file = "1_Pooling/config.json"
+    old = declaring(folder, file, pooling_mode_cls_token=True, pooling_mode_mean_tokens=False)
+    new = declaring(folder, file, pooling_mode="cls")
+    assert old.identity == new.identity != embedder.identity
+    assert np.array_equal(old.embed([THEFT]), new.embed([THEFT]))
+    assert not np.allclose(new.embed([THEFT]), embedder.embed([THEFT]), atol=0.01)
+    assert declaring(folder, file, pooling_mode="mean").identity == embedder.identity
+    with pytest.raises(ModelUnavailableError, match="its pooling is weightedmean"):
+        declaring(folder, file, pooling_mode_weightedmean_tokens=True)
+
+
+def test_declared_prefixes_go_before_queries_and_memories(embedder, folder):
+    file = "config_sentence_transformers.json"
+    model = declaring(folder, file, prompts={"query": "q: ", "document": "d: "})
+    assert np.array_equal(model.embed([THEFT], queries=True), embedder.embed([f"q: {THEFT}"]))
+    assert np.array_equal(model.embed([THEFT]), embedder.embed([f"d: {THEFT}"]))
+    assert model.identity != embedder.identity
+    assert declaring(folder, file, prompts={"query": "q: "}).identity == embedder.identity
+
+
+def test_a_model_that_finds_all_texts_alike_still_tells_them_apart(folder):
+    # A long prefix makes MiniLM such a model.
+    prefix = "Represent this memory of a character in a village game, for searching it later: "
+    prompts = {"query": prefix, "document": prefix}
+    model = declaring(folder, "config_sentence_transformers.json", prompts=prompts)
+    theft, blade, tax = model.embed([THEFT, "who took my blade?", "quantum chromodynamics"])
+    assert theft @ blade > 0.35 > theft @ tax
 
 
 def test_a_cached_model_loads_without_the_network_or_torch(embedder):

@@ -142,5 +142,38 @@ def test_an_explanation_adds_up_to_the_score():
     best = explanations[0]
     assert best["memory"].id == "answer"
     assert list(best["terms"]) == ["mara"]
-    assert min(best["parts"][name] for name in ("words", "context", "time")) > 0
+    assert min(best["parts"][name] for name in ("words", "coverage", "context", "time")) > 0
     assert min(best["factors"][name] for name in ("participant", "recency", "importance")) > 1
+
+
+def story(*contents, pause=60, **last):
+    mind = Mind()
+    for position, content in enumerate(contents):
+        fields = {"category": "event", "timestamp": position * pause, "location": "shop"}
+        mind.add(content, **fields | (last if content == contents[-1] else {}))
+    return mind
+
+
+def test_an_event_is_found_by_the_one_that_it_refers_back_to():
+    events = ("A thief came in", "Then he took the ring")
+    assert story(*events).contents("what did the thief do?") == list(events)
+    for mind in (
+        story(*events, pause=HOUR),
+        story(*events, pause=0),
+        story(*events, location="mill"),
+        story(events[0], "Tom lost his key"),
+    ):
+        assert mind.contents("what did the thief do?") == [events[0]]
+
+
+def test_words_in_events_close_in_time_lift_a_partial_match():
+    mind = story("The thief came in", "A dog barked", "The ring was gone")
+    mind.add("The ring was sold", category="event", timestamp=DAY)
+    found = mind.contents("thief ring")
+    assert found.index("The ring was gone") < found.index("The ring was sold")
+
+
+def test_the_newest_of_more_equals_than_are_rescored_wins():
+    mind = story(*(f"saw dragon {number}" for number in range(500)))
+    mind.now = 500 * 60
+    assert mind.contents("dragon", count=2) == ["saw dragon 499", "saw dragon 498"]

@@ -29,6 +29,7 @@ def test_vectors_are_stored_follow_edits_and_are_made_again_for_another_model(fo
             assert set(first) == {"theft", "hens"}
 
             sidecar.restart()
+            world.get_memories("Mara")  # Only a loaded character's vectors are looked at.
             settle(world)
             assert world.get_world_info()["commits"] == 1  # The flush alone: nothing was embedded.
             assert contents(world.search_memories("Mara", QUERY)) == [THEFT]
@@ -36,6 +37,7 @@ def test_vectors_are_stored_follow_edits_and_are_made_again_for_another_model(fo
             with (folder / "tokenizer.json").open("a") as file:
                 file.write("\n")
             sidecar.restart()
+            world.get_memories("Mara")  # Only a loaded character's vectors are looked at.
             settle(world)
             second = stored_models(world)
             assert set(second) == set(first)

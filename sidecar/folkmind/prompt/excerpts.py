@@ -6,7 +6,7 @@ from itertools import chain
 
 from folkmind.prompt.tokens import TokenCounter
 from folkmind.search.vocabulary import rarity
-from folkmind.search.words import CAPITAL, DATED, STOP, analyser
+from folkmind.search.words import MARKS, analyser
 
 # A sentence, or of a very long one as many words as make a piece.
 sentences = re.compile(r".{1,200}?(?:[.!?](?= )|[。！？]|$)|.{1,200}(?= )|.{1,200}").findall
@@ -17,7 +17,7 @@ _GAP = " …"
 def excerpt(text: str, query: str, language: str, room: int, count: TokenCounter) -> str:
     """The best matches that fit, and then the text's start. They keep their order."""
     terms, pieces = analyser(language).terms, sentences(text)
-    wanted = {term for term in terms(query) if term[0] not in (STOP, CAPITAL, DATED)}
+    wanted = {term for term in terms(query) if term[0] not in MARKS}
     found = [sorted(wanted.intersection(terms(piece))) if wanted else [] for piece in pieces]
     holders = Counter(chain.from_iterable(found))
     scores = [sum(rarity(holders[term], len(pieces)) for term in each) for each in found]

@@ -13,6 +13,10 @@ def belief_factor(credences: Scores) -> Scores:
     return _LEAST_FACTOR + (1 - _LEAST_FACTOR) * np.maximum(credences, 0)
 
 
+def best_believed(scores: Scores, credences: Scores) -> int:
+    return int((scores * (credences >= _CREDIBLE)).argmax())
+
+
 def believed_first(ranked: Places, credences: Scores, count: int) -> Places:
     """The first `count` of these positions: the believed, then the doubted, then the refuted.
 

@@ -11,16 +11,24 @@ from numpy.typing import NDArray
 from folkmind.memory.calendar import Calendar
 from folkmind.memory.ranking import recency
 from folkmind.memory.table import MemoryTable
-from folkmind.search.belief import belief_factor, believed_first
+from folkmind.search.belief import belief_factor, believed_first, best_believed
 from folkmind.search.meaning import Meaning
 from folkmind.search.relevance import Relevance
 from folkmind.search.repeats import saying
+from folkmind.search.rescoring import Rescoring
 from folkmind.search.sequence import MemorySequence, Places, Scores
-from folkmind.search.vocabulary import Query, Vocabulary
+from folkmind.search.vocabulary import Vocabulary
 from folkmind.search.words import STOP
 from folkmind_protocol.memories import Memory, MemoryFilter
 from folkmind_protocol.operations.search import SearchExplanation
 from folkmind_protocol.settings import WorldSettings
+
+_RESCORED = 100
+# More than any other factor, so that what it multiplies is among those that are rescored.
+_CERTAIN = 1e6
+# Either is a few milliseconds of work.
+_ROWS_AT_ONCE = 1024
+_CHARACTERS_AT_ONCE = 150_000
 
 _wording = attrgetter("content", "summary", "participants", "location", "tags")
 _occasion = attrgetter("category", "timestamp", "confidence", "refuted", "source", "secret")
@@ -39,16 +47,16 @@ class Search:
     without_repeats: bool = False
 
 
-class _Ranking(NamedTuple):
-    query: Query
-    relevance: Relevance
-    contenders: Places
-    """The scores and factors are theirs."""
-    scores: Scores
+class Shortlist(NamedTuple):
+    """The matches that are worth scoring properly. The arrays have a value for each."""
+
+    places: Places
+    rows: Places
+    rescoring: Rescoring
     factors: dict[str, Scores]
-    winners: NDArray[np.intp]
-    """Positions among the contenders, best first."""
-    memories: list[Memory]
+    timestamps: Scores
+    credences: Scores | None
+    """None if all are fully believed."""
 
 
 class SearchIndex:
@@ -69,15 +77,20 @@ class SearchIndex:
         return len(self._table.rows) - self._next_row
 
     def catch_up(self, rows: int) -> None:
-        """Indexes up to this many more rows."""
-        table = self._table
-        end = self._next_row + min(rows, self.backlog)
-        self._sequence.reserve(end)
-        for row in range(self._next_row, end):
-            memory = table.rows[row]
+        """Indexes up to this many more rows. Some hundreds at once cost far less each."""
+        table, start = self._table, self._next_row
+        numbers, memories, room = [], [], _CHARACTERS_AT_ONCE
+        for memory in table.rows[start : start + min(rows, _ROWS_AT_ONCE)]:
             if memory is not None and not table.is_summary(memory.id):
-                self._sequence.append(row, memory, self._vocabulary.add(row, memory, last=True))
-            self._next_row = row + 1
+                numbers.append(self._next_row)
+                memories.append(memory)
+                room -= len(memory.content)
+            self._next_row += 1
+            if room < 0:
+                break
+        self._sequence.reserve(self._next_row)
+        if memories:
+            self._sequence.extend(numbers, memories, self._vocabulary.extend(numbers, memories))
 
     def replaced(self, row: int, old: Memory, new: Memory | None) -> None:
         """To be called after each `MemoryTable.replace`."""
@@ -91,33 +104,35 @@ class SearchIndex:
         if new is None:
             self._sequence.remove(row)
             return
-        if reworded:
-            self._sequence.resize(row, self._vocabulary.add(row, new, last=False))
-        self._sequence.describe(row, new)
-        self._sequence.rejoin(row)
+        length = self._vocabulary.add(row, new, last=False) if reworded else None
+        self._sequence.edit(row, new, length)
 
     def search(self, search: Search) -> list[Memory]:
         """The best matches, best first."""
-        return self._rank(search, explaining=False).memories
+        shortlist = self.shortlist(search)
+        return self._ranked(shortlist, search.count)[2] if shortlist else []
 
     def explain(self, search: Search) -> list[SearchExplanation]:
         """What `search` finds, with the parts of each score."""
-        ranking = self._rank(search, explaining=True)
-        places = ranking.contenders[ranking.winners]
+        shortlist = self.shortlist(search)
+        if shortlist is None:
+            return []
+        scores, winners, memories = self._ranked(shortlist, search.count)
+        parts, factors = shortlist.rescoring.explained()
+        factors |= shortlist.factors
         explanations = [
             SearchExplanation(
                 memory=memory,
-                score=ranking.scores.item(position),
-                parts={name: part.item(place) for name, part in ranking.relevance.parts.items()},
-                factors={name: factor.item(position) for name, factor in ranking.factors.items()},
+                score=scores.item(position),
+                parts={name: part.item(position) for name, part in parts.items()},
+                factors={name: factor.item(position) for name, factor in factors.items()},
                 terms={},
             )
-            for memory, place, position in zip(
-                ranking.memories, places.tolist(), ranking.winners.tolist(), strict=True
-            )
+            for memory, position in zip(memories, winners.tolist(), strict=True)
         ]
-        for position, term in enumerate(ranking.query.terms):
-            values = ranking.relevance.term_values(position, places)
+        relevance, places = shortlist.rescoring.relevance, shortlist.places[winners]
+        for position, term in enumerate(relevance.query.terms):
+            values = relevance.term_values(position, places)
             for rank in values.nonzero()[0].tolist():
                 terms, label = explanations[rank]["terms"], term.removeprefix(STOP)
                 terms[label] = terms.get(label, 0) + values.item(rank)
@@ -136,65 +151,78 @@ class SearchIndex:
             credences[places] = np.minimum(credences[places], 0)
         return credences
 
-    def _rank(self, search: Search, *, explaining: bool) -> _Ranking:
-        count, now, settings = search.count, search.now, search.settings
-        if backlog := self.backlog:
-            self.catch_up(backlog)
-        table, sequence = self._table, self._sequence
-        calendar = Calendar(settings.day_length, settings.midnight)
-        query = self._vocabulary.read(search.text, now, len(sequence), calendar)
-        relevance = Relevance(query, self._vocabulary.postings, sequence, explaining)
-        relevance.add_context()
-        if query.periods:
-            relevance.add_time(table)
-        if search.meaning is not None and settings.semantic_weight:
-            relevance.blend(search.meaning, settings.semantic_weight)
-
+    def shortlist(self, search: Search) -> Shortlist | None:
+        """None if nothing matches."""
+        table, sequence, settings = self._table, self._sequence, search.settings
+        relevance = self._relevance(search)
         places = relevance.matched.nonzero()[0]
         if search.conditions.model_fields_set:
             places = sequence.place_of[table.narrow(sequence.rows[places], search.conditions)]
-        scores = relevance.scores.take(places)
-        strong = {}
-        if query.people:
-            strong["participant"] = relevance.participant_factor(places)
-        if query.asks_when:
-            strong["says_when"] = relevance.dated_factor(places)
-        if relevance.is_blended:
-            strong["substance"] = relevance.substance_factor(places)
-        credences = self._credences(search.disbelieved).take(places)
-        if has_doubts := credences.min(initial=1) < 1:
-            strong["belief"] = belief_factor(credences)
-        for factor in strong.values():
-            scores *= factor
-
-        # The other factors are mild, so they are worked out only where they could matter.
-        contending = _within_reach(
-            scores, 0 if has_doubts or search.without_repeats else count, settings
-        )
-        places, scores = places.take(contending), scores.take(contending)
         if not len(places):
-            return _Ranking(query, relevance, places, scores, {}, places, [])
-        rows = sequence.rows.take(places)
+            return None
+        named = relevance.named(places)
+        estimates = relevance.estimate(places, named)
+        credences = self._credences(search.disbelieved).take(places)
+        if has_doubts := credences.min() < 1:
+            estimates *= belief_factor(credences)
+            estimates[best_believed(estimates, credences)] *= _CERTAIN
+
+        wanted = max(search.count, _RESCORED)
+        chosen = _within_reach(estimates, wanted, settings)
+        while search.without_repeats and wanted < len(places):
+            if len(set(sequence.sayings.take(places.take(chosen)).tolist())) >= search.count:
+                break
+            wanted *= 8
+            chosen = _within_reach(estimates, wanted, settings)
+        if not len(chosen):
+            return None
+        # These factors are mild, so they are worked out only where they could matter.
+        rows = sequence.rows.take(places.take(chosen))
         timestamps = table.timestamps.take(rows)
-        freshness = recency(timestamps, now, settings.half_life_hours)
-        factors = {
-            "recency": settings.recency_weight * freshness + 1.0,
-            "importance": settings.importance_weight * table.importances.take(rows) + 1.0,
-        }
-        for factor in factors.values():
-            scores *= factor
-        if explaining:
-            factors |= {name: factor.take(contending) for name, factor in strong.items()}
+        freshness = recency(timestamps, search.now, settings.half_life_hours)
+        freshness = settings.recency_weight * freshness + 1.0
+        importance = settings.importance_weight * table.importances.take(rows) + 1.0
         # The sort is stable, so ties go to the newer and then to the later added.
-        winners = np.lexsort((timestamps, scores))[::-1]
+        order = np.lexsort((timestamps, estimates.take(chosen) * freshness * importance))[::-1]
         if search.without_repeats:
-            firsts = np.unique(sequence.sayings[places[winners]], return_index=True)[1]
-            winners = winners[np.sort(firsts)]
+            sayings = sequence.sayings.take(places.take(chosen.take(order)))
+            order = order.take(np.sort(np.unique(sayings, return_index=True)[1]))
+        order = order[: max(search.count, _RESCORED)]
+        chosen = chosen.take(order)
+        places = places.take(chosen)
+        factors = {"recency": freshness.take(order), "importance": importance.take(order)}
         if has_doubts:
-            winners = believed_first(winners, credences.take(contending), count)
+            credences = credences.take(chosen)
+            factors["belief"] = belief_factor(credences)
+        rescoring = Rescoring(relevance, places, None if named is None else named.take(chosen))
+        doubts = credences if has_doubts else None
+        return Shortlist(
+            places, rows.take(order), rescoring, factors, timestamps.take(order), doubts
+        )
+
+    def _relevance(self, search: Search) -> Relevance:
+        while self.backlog:
+            self.catch_up(self.backlog)
+        settings = search.settings
+        calendar = Calendar(settings.day_length, settings.midnight)
+        query = self._vocabulary.read(search.text, search.now, len(self._sequence), calendar)
+        relevance = Relevance(query, self._vocabulary.postings, self._sequence)
+        if query.periods:
+            relevance.add_time(self._table)
+        if search.meaning is not None and settings.semantic_weight:
+            relevance.blend(search.meaning, settings.semantic_weight)
+        return relevance
+
+    def _ranked(self, shortlist: Shortlist, count: int) -> tuple[Scores, Places, list[Memory]]:
+        """All scores, the positions of the best, and their memories."""
+        scores = shortlist.rescoring.scores()
+        for factor in shortlist.factors.values():
+            scores *= factor
+        winners = np.lexsort((shortlist.places, shortlist.timestamps, scores))[::-1]
+        if shortlist.credences is not None:
+            winners = believed_first(winners, shortlist.credences, count)
         winners = winners[:count]
-        memories = table.at(rows.take(winners))
-        return _Ranking(query, relevance, places, scores, factors, winners, memories)
+        return scores, winners, self._table.at(shortlist.rows.take(winners))
 
 
 def _within_reach(scores: Scores, count: int, settings: WorldSettings) -> NDArray[np.intp]:

@@ -55,6 +55,22 @@ class Postings:
                 lists[term] = bytearray(entries + entry)
         return new
 
+    def extend(self, terms: list[str], ends: Rows, rows: Rows, counts: Rows) -> list[str]:
+        """Like `append` for many rows. They are sorted by term, and each term's stop at its end."""
+        lists, new, start = self._lists, [], 0
+        packed = (rows << _COUNT_BITS | counts.clip(max=MOST_REPEATS)).astype(np.uint32).tobytes()
+        for term, end in zip(terms, (ends * _ENTRY_BYTES).tolist(), strict=True):
+            entries = lists.get(term, b"")
+            if type(entries) is bytearray:
+                entries += packed[start:end]
+            else:
+                if not entries:
+                    new.append(term)
+                entries += packed[start:end]
+                lists[term] = entries if len(entries) <= _LONGEST_IMMUTABLE else bytearray(entries)
+            start = end
+        return new
+
     def insert(self, row: int, counts: Mapping[str, int]) -> list[str]:
         """Adds a row anywhere. Returns the terms that are new."""
         new = [term for term in counts if term not in self._lists]

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import TypeAlias
 
-from folkmind.search.words import CAPITAL, DATED, STOP, analyser
+from folkmind.search.words import MARKS, analyser
 from folkmind_protocol.memories import Memory
 
 Saying: TypeAlias = tuple[str, str, bool]
@@ -32,5 +32,5 @@ def are_alike(first: frozenset[str], second: frozenset[str]) -> bool:
 # One prompt mostly repeats the memories of the one before.
 @lru_cache(maxsize=1024)
 def _outline(text: str, language: str) -> frozenset[str]:
-    terms, marks = analyser(language).terms(text), STOP + CAPITAL + DATED
-    return frozenset(["0" if term.isdigit() else term for term in terms if term[0] not in marks])
+    terms = analyser(language).terms(text)
+    return frozenset(["0" if term.isdigit() else term for term in terms if term[0] not in MARKS])

@@ -1,6 +1,7 @@
-"""The indexed memories side by side, and the conversations that they form."""
+"""The indexed memories side by side, and the scenes that they form."""
 
-import math
+import re
+from collections.abc import Sequence
 from operator import attrgetter
 from typing import TypeAlias
 
@@ -14,20 +15,18 @@ from folkmind_protocol.memories import Memory
 Places: TypeAlias = NDArray[np.intp]
 Scores: TypeAlias = NDArray[np.float64]
 
-MARGIN = 3
-"""Empty places at each end, so that looking around a memory needs no bounds check."""
+MARGIN = 1
+"""Empty places at each end, at which a look around a memory stops."""
 NOWHERE = 0
 """The place of a row that is not indexed, and of the separator in a read of postings."""
 
-APART, CONTINUES, ANSWERS = range(3)
-"""How a memory is joined to the one before it."""
-JOIN_SHIFTS = {-1: 0, 0: 2, 1: 4, 2: 6}
-"""Where a place's byte of `links` holds the joins of the places from one before to two after."""
-
-_COLUMNS = ("rows", "brevity", "links", "credences", "sayings")
+_COLUMNS = ("rows", "brevity", "credences", "sayings", "asks", "continues", "depends")
+_APART, _CONTINUES, _DEPENDS = range(3)
 _LONGEST_PAUSE = 600
+_NO_LOCATION = Memory._field_defaults["location"]
 _SPEAKER_LABEL_LENGTH = 32
 _TYPICAL_LENGTH = 20
+_REFERS_BACK = re.compile(r"\W*(?:\w+\W+){0,5}?(?:he|she|they)\b|[他她彼]", re.IGNORECASE).match
 
 
 class MemorySequence:
@@ -41,14 +40,18 @@ class MemorySequence:
         self.end = MARGIN
         self.place_of = np.zeros(1, np.intp)
         """By row, with a last cell that stays `NOWHERE`. The other columns are by place."""
-        self.rows = np.zeros(2 * MARGIN, np.intp)
-        self.brevity = np.zeros(2 * MARGIN, np.float64)
+        self.rows = np.zeros(self.size, np.intp)
+        self.brevity = np.zeros(self.size, np.float64)
         """Near 1 for a short memory, and less for a long one, which matches more by chance."""
-        self.links = np.zeros(2 * MARGIN, np.uint8)
-        self.credences = np.zeros(2 * MARGIN, np.float64)
+        self.credences = np.zeros(self.size, np.float64)
         """The confidence, or -1 for what is refuted."""
-        self.sayings = np.zeros(2 * MARGIN, np.int64)
+        self.sayings = np.zeros(self.size, np.int64)
         """Equal for repeats. These are hashes, so they differ from one run to the next."""
+        self.asks = np.zeros(self.size, np.bool_)
+        self.continues = np.zeros(self.size, np.bool_)
+        """Whether it is in one scene with the memory before it."""
+        self.depends = np.zeros(self.size, np.bool_)
+        """Whether it answers the memory before it, or refers back to it."""
 
     def __len__(self) -> int:
         return self.end - MARGIN
@@ -68,28 +71,21 @@ class MemorySequence:
             for name in ("place_of", *_COLUMNS):
                 setattr(self, name, np.pad(getattr(self, name), (0, extra)))
 
-    def append(self, row: int, memory: Memory, length: int) -> None:
-        place = self.end
-        self.end += 1
-        self.place_of[row] = place
-        self.rows[place] = row
-        self.resize(row, length)
-        self.describe(row, memory)
-        self._join(place)
+    def extend(self, rows: list[int], memories: list[Memory], lengths: Sequence[int]) -> None:
+        start, self.end = self.end, self.end + len(rows)
+        self.rows[start : self.end] = rows
+        self.place_of[self.rows[start : self.end]] = np.arange(start, self.end)
+        self.brevity[start : self.end] = _brevity(lengths)
+        self._describe(start, memories)
+        self._join(start, memories)
 
-    def resize(self, row: int, length: int) -> None:
-        self.brevity[self.place_of.item(row)] = 1 / math.sqrt(1 + length / _TYPICAL_LENGTH)
-
-    def describe(self, row: int, memory: Memory) -> None:
+    def edit(self, row: int, memory: Memory, length: int | None) -> None:
+        """Without `length`, its words are the same as before."""
         place = self.place_of.item(row)
-        self.credences[place] = -1 if memory.refuted else memory.confidence
-        self.sayings[place] = hash(saying(memory))
-
-    def rejoin(self, row: int) -> None:
-        """To be called after a memory is edited."""
-        place = self.place_of.item(row)
-        self._join(place)
-        self._join(place + 1)
+        if length is not None:
+            self.brevity[place : place + 1] = _brevity([length])
+        self._describe(place, [memory])
+        self._join(place, [memory, self._at(place + 1)])
 
     def remove(self, row: int) -> None:
         place = self.place_of.item(row)
@@ -99,35 +95,51 @@ class MemorySequence:
         for column in attrgetter(*_COLUMNS)(self):
             column[place : self.end] = column[place + 1 : self.end + 1]
         self.end -= 1
-        for disturbed in range(max(place - 1, MARGIN), place + 2):
-            self._join(disturbed)
+        self._join(place, [self._at(place)])
 
-    def _join(self, place: int) -> None:
-        join = APART
-        if MARGIN < place < self.end:
-            memories = self._table.rows
-            join = _join_of(memories[self.rows.item(place - 1)], memories[self.rows.item(place)])
-        links = self.links.data
-        for offset, shift in JOIN_SHIFTS.items():
-            links[place - offset] = links[place - offset] & ~(3 << shift) | join << shift
+    def _at(self, place: int) -> Memory | None:
+        return self._table.rows[self.rows.item(place)] if MARGIN <= place < self.end else None
+
+    def _describe(self, start: int, memories: list[Memory]) -> None:
+        places = slice(start, start + len(memories))
+        self.credences[places] = [-1.0 if each.refuted else each.confidence for each in memories]
+        self.sayings[places] = list(map(hash, map(saying, memories)))
+        self.asks[places] = list(map(_asks, memories))
+
+    def _join(self, start: int, memories: Sequence[Memory | None]) -> None:
+        befores = [self._at(start - 1), *memories]
+        joins = np.frombuffer(bytes(map(_join_of, befores, memories)), np.uint8)
+        self.continues[start : start + len(joins)] = joins
+        self.depends[start : start + len(joins)] = joins == _DEPENDS
+
+
+def _brevity(lengths: Sequence[int]) -> Scores:
+    brevity: Scores = 1 / np.sqrt(1 + np.divide(lengths, _TYPICAL_LENGTH))
+    return brevity
 
 
 def _join_of(before: Memory | None, memory: Memory | None) -> int:
-    if (
-        before is None
-        or memory is None
-        or not before.category == memory.category == "conversation"
-        or abs(memory.timestamp - before.timestamp) > _LONGEST_PAUSE
+    if before is None or memory is None or before.category != memory.category:
+        return _APART
+    pause = memory.timestamp - before.timestamp
+    if abs(pause) > _LONGEST_PAUSE or (
+        before.location != memory.location
+        and _NO_LOCATION not in (before.location, memory.location)
     ):
-        return APART
-    return ANSWERS if _asks(before) and _is_spoken(memory) else CONTINUES
+        return _APART
+    if memory.category == "conversation" and _is_spoken(memory):
+        return _DEPENDS if _asks(before) else _CONTINUES
+    return _DEPENDS if pause > 0 and _REFERS_BACK(memory.content) else _CONTINUES
 
 
 def _asks(memory: Memory) -> bool:
-    return "?" in memory.content or "？" in memory.content or "؟" in memory.content
+    content = memory.content
+    return "?" in content or "？" in content or "؟" in content
 
 
 def _is_spoken(memory: Memory) -> bool:
     # "conversation" is the default category, so alone it does not show that anyone spoke.
+    if memory.participants:
+        return True
     start = memory.content[:_SPEAKER_LABEL_LENGTH]
-    return bool(memory.participants) or ":" in start or "：" in start
+    return ":" in start or "：" in start

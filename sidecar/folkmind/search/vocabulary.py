@@ -5,17 +5,18 @@ import re
 from bisect import bisect
 from collections import Counter
 from itertools import accumulate
+from operator import attrgetter
 from typing import NamedTuple
 
 from folkmind.memory.calendar import Calendar
+from folkmind.search.bulk import bulk_counter
 from folkmind.search.periods import Period, read_periods
 from folkmind.search.postings import Postings
 from folkmind.search.spelling import Spellings
-from folkmind.search.words import CAPITAL, DATED, PERSON, STOP, analyser, fold, split
+from folkmind.search.words import CAPITAL, DATED, MARKS, PERSON, STOP, analyser, fold, split
 from folkmind_protocol.memories import Memory
 
 _NO_LOCATION = Memory._field_defaults["location"]
-_MARKS = STOP + CAPITAL + PERSON + DATED
 _ASKS_WHEN = re.compile(r"\W*(?:when|how long)\b", re.IGNORECASE).match
 
 # A participant's name also scales the whole score, and should not count in full twice.
@@ -23,6 +24,8 @@ _NAME_WEIGHT = 0.5
 _LIGHT_WEIGHT = 0.5
 # "Yesterday" in an old memory means another day than it does in the query.
 _RELATIVE_TIME_WEIGHT = 0.125
+# From this many memories, counting them together is quicker.
+_BULK = 16
 _MOST_CORRECTIONS = 8
 _LONG_WORD = 6
 _READ_FOR_TIMES = 2048
@@ -40,7 +43,7 @@ class Query(NamedTuple):
     spans: tuple[int, ...]
     """The entries that each term takes in a read of postings, its separator included."""
     topics: int
-    """How many of the terms may lend weight to the turns around them."""
+    """How many of the terms may lend weight to the memories around them."""
     matching: int
     """How many of the terms can make a match."""
     people: tuple[str, ...]
@@ -53,6 +56,10 @@ class Query(NamedTuple):
     needs_every_term: bool
     unmatched_weight: float
     """What the terms that no memory has would weigh."""
+    asked: set[str]
+    """The terms that ask for something in particular, whether or not a memory has them."""
+    names: set[str]
+    """The terms of participants, and of the words that the query writes as names."""
 
 
 def rarity(holders: float, memories: int) -> float:
@@ -68,15 +75,20 @@ class Vocabulary:
         self._spellings = Spellings()
         self._stop_word_names: set[str] = set()
 
+    def extend(self, rows: list[int], memories: list[Memory]) -> list[int]:
+        """Adds rows that come after all others. Returns their lengths."""
+        if len(rows) < _BULK:
+            return [self.add(*each, last=True) for each in zip(rows, memories, strict=True)]
+        texts, names = map(_text, memories), map(attrgetter("participants"), memories)
+        counted = bulk_counter(self._language).count(rows, texts, names)
+        self._note(self.postings.extend(counted.terms, counted.ends, counted.rows, counted.counts))
+        return counted.lengths
+
     def add(self, row: int, memory: Memory, *, last: bool) -> int:
         """Returns the memory's length: its different terms, stop words aside."""
         counts = self._counts(memory)
-        for term in (self.postings.append if last else self.postings.insert)(row, counts):
-            if term[0] == CAPITAL:
-                self._spellings.add(term[1:])
-            elif term[0] == PERSON and term[1] == STOP:
-                self._stop_word_names.add(term[1:])
-        return len([term for term in counts if term[0] not in _MARKS])
+        self._note((self.postings.append if last else self.postings.insert)(row, counts))
+        return len([term for term in counts if term[0] not in MARKS])
 
     def remove(self, row: int, memory: Memory) -> None:
         for term in self.postings.remove(row, self._counts(memory)):
@@ -124,6 +136,9 @@ class Vocabulary:
         topics.sort()
         if len(weights) > _FEW_TERMS:
             topics, names = _within_budget(topics), _within_budget(names)
+        # What happened on a date is often told later, with a word such as "yesterday".
+        asks_when = _ASKS_WHEN(query) is not None or any(each.fade for each in times.periods)
+        capitalised = filter(str.istitle, words[1:])
         found = topics + names + time_terms
         spans, terms, values = zip(*found, strict=True) if found else ((), (), ())
         return Query(
@@ -136,9 +151,11 @@ class Vocabulary:
             min(subjects, len(names)),
             times.periods,
             asks_only_time,
-            _ASKS_WHEN(query) is not None and DATED in self.postings,
+            asks_when and DATED in self.postings,
             every_term,
             unmatched,
+            weights.keys() - self._analyser.general_terms,
+            {name[1] for name in names}.union(*map(self._analyser.__getitem__, capitalised)),
         )
 
     def _wanted(self, words: list[str], runs: list[str]) -> tuple[dict[str, float], list[str]]:
@@ -154,7 +171,7 @@ class Vocabulary:
                 repeats[term] = repeats.get(term, 1) + 1
             elif term[0] == STOP:
                 stop_words.append(term)
-            elif term[0] not in _MARKS:
+            elif term[0] not in MARKS:
                 weights[term] = _LIGHT_WEIGHT if term in self._analyser.light_terms else 1
         for term, count in repeats.items():
             weights[term] *= 1 + math.log(count)
@@ -163,20 +180,16 @@ class Vocabulary:
                 weights[term] = 1
         return weights, stop_words
 
-    def _counts(self, memory: Memory) -> Counter[str]:
-        text = memory.content
-        if memory.summary or memory.tags or memory.location != _NO_LOCATION:
-            place = "" if memory.location == _NO_LOCATION else memory.location
-            text = " ".join((text, memory.summary, place, *memory.tags))
-        counts = Counter(self._analyser.terms(text))
-        for name in memory.participants:
-            terms, telling = self._analyser.name_terms(name)
-            for term in terms:
-                counts.setdefault(term, 1)
-            # Here the count is the number of parts of the name, so each gives its share.
-            for term in telling:
-                counts[term] = min(len(telling), counts.get(term, len(telling)))
-        return counts
+    def _note(self, new_terms: list[str]) -> None:
+        for term in new_terms:
+            if term[0] == CAPITAL:
+                self._spellings.add(term[1:])
+            elif term[0] == PERSON and term[1] == STOP:
+                self._stop_word_names.add(term[1:])
+
+    def _counts(self, memory: Memory) -> dict[str, int]:
+        named = self._analyser.participant_terms(memory.participants)
+        return named | Counter(self._analyser.terms(_text(memory)))
 
     def _correct_names(self, words: list[str], weights: dict[str, float]) -> None:
         """Puts known names in the place of unknown words."""
@@ -196,6 +209,13 @@ class Vocabulary:
             tried += 1
             if tried == _MOST_CORRECTIONS:
                 break
+
+
+def _text(memory: Memory) -> str:
+    if memory.summary or memory.tags or memory.location != _NO_LOCATION:
+        place = "" if memory.location == _NO_LOCATION else memory.location
+        return " ".join((memory.content, memory.summary, place, *memory.tags))
+    return memory.content
 
 
 def _within_budget(terms: list[tuple[int, str, float]]) -> list[tuple[int, str, float]]:

@@ -31,6 +31,7 @@ PERSON = "@"
 """Marks a term of a participant's name."""
 DATED = "#"
 """The term that every word such as "Monday" or "ago" also gives."""
+MARKS = STOP + CAPITAL + PERSON + DATED
 
 _LONGEST_WORD = 64
 _CACHED_WORDS = 30_000
@@ -46,7 +47,7 @@ _INDIAN = "\u0900-\u0963\u0981-\u0df3"
 
 _UNSPACED = re.compile(f"([{_IDEOGRAPHS}{_HANGUL}{_KANA}{_SOUTHEAST_ASIAN}]+)")
 _WORD = re.compile(f"[\\w'{_ACCENTS}{_INDIAN}]+")
-_ASCII_BREAKS = bytes(c if chr(c).isalnum() or chr(c) == "'" else 32 for c in range(256))
+ASCII_BREAKS = bytes(c if c > 127 or chr(c).isalnum() or chr(c) == "'" else 32 for c in range(256))
 _ACCENT = re.compile(f"[{_ACCENTS}]")
 _STROKED = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
@@ -70,7 +71,7 @@ def split(text: str) -> tuple[list[str], list[str]]:
     """The words of a text, and its runs of characters that are written without spaces."""
     text = without_bbcode(text)
     if text.isascii():
-        return text.encode().translate(_ASCII_BREAKS).decode().split(), []
+        return text.encode().translate(ASCII_BREAKS).decode().split(), []
     pieces = _UNSPACED.split(text)
     spaced = " ".join(pieces[::2]).replace("’", "'").replace("_", " ")
     return _WORD.findall(spaced), pieces[1::2]
@@ -97,11 +98,11 @@ class Analyser(dict[str, tuple[str, ...]]):
         self._stemmer = None if language == "none" else Stemmer.Stemmer(language, 0)
         self._stop_words = frozenset(map(fold, STOP_WORDS.get(language, "").split()))
         self._english = language == "english"
-        self.name_terms = lru_cache(_CACHED_NAMES)(self._name_terms)
+        self.participant_terms = lru_cache(_CACHED_NAMES)(self._participant_terms)
         self.light_terms = frozenset(self.terms(ENGLISH_LIGHT_WORDS) if self._english else ())
         # A player may write in another language than the world's.
         general = " ".join([GENERAL_WORDS, ENGLISH_LIGHT_WORDS, *STOP_WORDS.values()])
-        self._general_terms = frozenset(self.terms(general))
+        self.general_terms = frozenset(self.terms(general))
 
     def __missing__(self, word: str) -> tuple[str, ...]:
         terms = tuple(self._analyse(word[:_LONGEST_WORD]))
@@ -123,10 +124,19 @@ class Analyser(dict[str, tuple[str, ...]]):
     def is_general(self, text: str) -> bool:
         """Whether a text names nothing in particular, like "tell me what happened"."""
         words, runs = split(text)
-        terms = {term for term in self.terms_of(words, []) if term[0] not in (STOP, CAPITAL)}
+        terms = {term for term in self.terms_of(words, []) if term[0] not in MARKS}
         # Hiragana mostly spells grammar.
         letters = {letter for run in runs for letter in run if not "\u3041" <= letter < "\u30a1"}
-        return terms <= self._general_terms and letters <= STOP_CHARACTERS | GENERAL_CHARACTERS
+        return terms <= self.general_terms and letters <= STOP_CHARACTERS | GENERAL_CHARACTERS
+
+    def _participant_terms(self, names: tuple[str, ...]) -> dict[str, int]:
+        """A `PERSON` term's count is the number of its name's parts, so each gives its share."""
+        counts: dict[str, int] = {}
+        for terms, telling in map(self._name_terms, names):
+            counts |= dict.fromkeys(terms, 1)
+            for term in telling:
+                counts[term] = min(len(telling), counts.get(term, len(telling)))
+        return counts
 
     def _name_terms(self, name: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """A participant's terms, and the `PERSON` terms by which a query names them."""

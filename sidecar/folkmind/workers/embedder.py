@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,9 @@ _MODEL_FILES = (
 )
 _TOKENIZER_FILE = "tokenizer.json"
 _POOLING_FILE = "1_Pooling/config.json"
+_PROMPTS_FILE = "config_sentence_transformers.json"
+# The names that sentence-transformers tries for a stored text, in its order.
+_MEMORY_PROMPTS = ("document", "passage", "corpus")
 _MAX_TOKENS = 256
 _MAX_CHARACTERS = 2048
 _UNKNOWN_TOKENS = ("[UNK]", "<unk>")
@@ -40,6 +43,28 @@ _SAMPLES_BY_SCRIPT = {
 }
 _SPELT_OUT_TOKENS_PER_LETTER = 0.8
 _UNREADABLE_SHARE = 0.25
+_UNRELATED = (
+    "She closed the window and sat down.",
+    "What time does the train leave?",
+    "The committee approved next year's budget.",
+    "I have never liked loud music.",
+    "Copper conducts electricity well.",
+    "They walked home through the park.",
+    "Thanks, that was kind of you!",
+    "He was the second son of a tailor.",
+    "Who left this here?",
+    "Our team lost again on Saturday.",
+    "Stir the sauce until it thickens.",
+    "The valley lies between two ranges of hills.",
+)
+_MOST_CHANCE_LIKENESS = 0.4
+_POOLINGS: dict[str, Callable[[NDArray[np.float32]], NDArray[np.float32]]] = {
+    "mean": lambda tokens: tokens.mean(axis=0),
+    "cls": lambda tokens: tokens[0],
+    "max": lambda tokens: tokens.max(axis=0),
+    "lasttoken": lambda tokens: tokens[-1],
+}
+_IDENTITIES = {"mean": "False", "cls": "True"}
 
 
 class ModelUnavailableError(Exception):
@@ -73,12 +98,12 @@ class Embedder:
                 f"folder that has {_TOKENIZER_FILE} and model.onnx or onnx/model.onnx)"
             ) from error
 
-    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+    def embed(self, texts: Sequence[str], *, queries: bool = False) -> NDArray[np.float32]:
         """One unit vector a text, or zeros for a text in a script that the model cannot read."""
         # A quantised model scales its activations by the whole batch, which would make a vector
         # depend on its companions. On one thread, batches are no faster anyway.
-        vectors = [self._embed_one(text) for text in texts]
-        return np.array(vectors, np.float32).reshape(len(texts), self._dimensions)
+        vectors = [self._embed_one(text, queries) for text in texts]
+        return np.array(vectors, np.float32).reshape(len(texts), len(self._usual[queries]))
 
     def _load(self, folder: Path) -> None:
         # Only this variable, read when onnxruntime starts, stops all of its telemetry.
@@ -89,9 +114,9 @@ class Embedder:
         weights = _weights_in(folder)
         vocabulary = folder / _TOKENIZER_FILE
         self.folder = folder
-        self.files = [f for f in (weights, vocabulary, folder / _POOLING_FILE) if f.is_file()]
-        self._pools_first_token = _pools_first_token(folder)
-        self.identity = _digest([weights, vocabulary], f"first={self._pools_first_token}")
+        declarations = (folder / _POOLING_FILE, folder / _PROMPTS_FILE)
+        self.files = [weights, vocabulary, *filter(Path.is_file, declarations)]
+        self._pooling, self._prefixes = _pooling(folder), _prefixes(folder)
         tokenizer = tokenizers.Tokenizer.from_file(vocabulary)
         tokenizer.padding = None
         tokenizer.truncation = tokenizers.Truncation(_MAX_TOKENS)
@@ -108,8 +133,19 @@ class Embedder:
         self._inputs = [model_input.name for model_input in self._session.get_inputs()]
         outputs = [output.name for output in self._session.get_outputs()]
         self._output = "sentence_embedding" if "sentence_embedding" in outputs else outputs[0]
-        probe = self._tokenizer.encode("A model that cannot run fails here, not later.")
-        self._dimensions = len(self._run(probe.ids))
+        # This also makes a model that cannot run fail here, and not later.
+        self._usual = {is_query: self._usual_vector(is_query) for is_query in (False, True)}
+        # Stored vectors stay valid for as long as this text stays the same.
+        method = f"first={_IDENTITIES.get(self._pooling, self._pooling)}{self._prefixes[False]}"
+        if self._usual[False].any():
+            method += " without the usual"
+        self.identity = _digest([weights, vocabulary], method)
+
+    def _usual_vector(self, is_query: bool) -> NDArray[np.float32]:
+        """Some models find all texts alike. Without what they share, a cosine means more."""
+        vectors = [self._run(self._prefixes[is_query] + text) for text in _UNRELATED]
+        usual: NDArray[np.float32] = np.mean(vectors, axis=0)
+        return usual if usual @ usual > _MOST_CHANCE_LIKENESS else np.zeros_like(usual)
 
     def _reads(self, script: str) -> bool:
         sample = _SAMPLES_BY_SCRIPT[script]
@@ -119,15 +155,15 @@ class Embedder:
         letters = sum(map(str.isalpha, sample))
         return script == _IDEOGRAPHS or len(tokens) < _SPELT_OUT_TOKENS_PER_LETTER * letters
 
-    def _embed_one(self, text: str) -> NDArray[np.float32]:
+    def _embed_one(self, text: str, is_query: bool) -> NDArray[np.float32]:
         text = text[:_MAX_CHARACTERS]
         # To an English model all Chinese is alike, so such vectors would match one another.
         if len(self._foreign_letter.findall(text)) > _UNREADABLE_SHARE * len(text):
-            return np.zeros(self._dimensions, np.float32)
-        return self._run(self._tokenizer.encode(text).ids)
+            return np.zeros_like(self._usual[is_query])
+        return _unit(self._run(self._prefixes[is_query] + text) - self._usual[is_query])
 
-    def _run(self, tokens: list[int]) -> NDArray[np.float32]:
-        ids = np.array([tokens], np.int64)
+    def _run(self, text: str) -> NDArray[np.float32]:
+        ids = np.array([self._tokenizer.encode(text).ids], np.int64)
         offered = {
             "input_ids": ids,
             "attention_mask": np.ones_like(ids),
@@ -135,10 +171,12 @@ class Embedder:
         }
         output = self._session.run([self._output], {name: offered[name] for name in self._inputs})
         vector = output[0][0]
-        if vector.ndim == 2:
-            vector = vector[0] if self._pools_first_token else vector.mean(axis=0)
-        unit: NDArray[np.float32] = vector / (np.linalg.norm(vector) or 1.0)
-        return unit
+        return _unit(_POOLINGS[self._pooling](vector) if vector.ndim == 2 else vector)
+
+
+def _unit(vector: NDArray[np.float32]) -> NDArray[np.float32]:
+    unit: NDArray[np.float32] = vector / (np.linalg.norm(vector) or 1.0)
+    return unit
 
 
 def _folder_of(model: str) -> Path:
@@ -170,6 +208,7 @@ def _from_hub(name: str) -> Path:
     if vocabulary is None or not any(map(cached, _MODEL_FILES)):
         vocabulary = hf_hub_download(name, _TOKENIZER_FILE)
         download(_POOLING_FILE)
+        download(_PROMPTS_FILE)
         any(map(download, _MODEL_FILES))
     return Path(vocabulary).parent
 
@@ -181,12 +220,30 @@ def _weights_in(folder: Path) -> Path:
     raise FileNotFoundError("it has no ONNX file")
 
 
-def _pools_first_token(folder: Path) -> bool:
-    """Most sentence models average their tokens; the others say so in this file."""
-    if not (folder / _POOLING_FILE).is_file():
-        return False
-    pooling: dict[str, Any] = json.loads((folder / _POOLING_FILE).read_bytes())
-    return bool(pooling.get("pooling_mode_cls_token"))
+def _declared(file: Path) -> dict[str, Any]:
+    return json.loads(file.read_bytes()) if file.is_file() else {}
+
+
+def _pooling(folder: Path) -> str:
+    """Most sentence models average their tokens. Older files have a flag for each method."""
+    declared = _declared(folder / _POOLING_FILE)
+    flags = (re.fullmatch("pooling_mode_(.+?)(?:_tokens?)?", key) for key in declared)
+    modes = declared.get("pooling_mode") or [
+        flag[1] for flag in flags if flag and declared[flag[0]]
+    ]
+    mode = (modes if isinstance(modes, str) else "+".join(modes)) or "mean"
+    if mode not in _POOLINGS:
+        raise ValueError(f"its pooling is {mode}, which is none of {', '.join(_POOLINGS)}")
+    return mode
+
+
+def _prefixes(folder: Path) -> dict[bool, str]:
+    """What the model wants before a text, by whether that is a query."""
+    declared = _declared(folder / _PROMPTS_FILE)
+    prompts: dict[str, str] = declared.get("prompts") or {}
+    default = prompts.get(declared.get("default_prompt_name") or "", "")
+    for_memories = next(filter(None, map(prompts.get, _MEMORY_PROMPTS)), default)
+    return {True: prompts.get("query") or default, False: for_memories}
 
 
 def _digest(files: list[Path], method: str) -> str:

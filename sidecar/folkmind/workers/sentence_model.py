@@ -29,15 +29,15 @@ class ThreadedSentenceModel:
         await asyncio.wrap_future(self._embedder)
 
     async def embed(self, texts: list[str]) -> list[Vector]:
-        return await asyncio.wrap_future(self._for_memories.submit(self._embed, texts))
+        return await asyncio.wrap_future(self._for_memories.submit(self._embed, texts, False))
 
     async def embed_query(self, text: str) -> Vector:
-        return (await asyncio.wrap_future(self._for_queries.submit(self._embed, [text])))[0]
+        return (await asyncio.wrap_future(self._for_queries.submit(self._embed, [text], True)))[0]
 
-    def _embed(self, texts: list[str]) -> list[Vector]:
+    def _embed(self, texts: list[str], queries: bool) -> list[Vector]:
         embedder = self._embedder.result()
         assert embedder is not None
-        return [compact(embedding) for embedding in embedder.embed(texts)]
+        return [compact(embedding) for embedding in embedder.embed(texts, queries=queries)]
 
     def _load(self, name: str) -> None:
         embedder = None

@@ -1,0 +1,87 @@
+"""What a memory gains from those around it in its scene.
+
+Each of a query's rarest topics is one bit, so a byte says which of them a memory has. A memory
+gains nothing from a neighbour with the same topics as its own, so equal memories stay equal.
+"""
+
+import numpy as np
+
+from folkmind.search.sequence import MemorySequence, Places, Scores
+from folkmind.search.vocabulary import Query
+
+_TOPICS = 8
+_BITS = 2.0 ** np.arange(_TOPICS)
+_HAS_TOPIC = (np.arange(256)[:, None] >> np.arange(_TOPICS) & 1).astype(np.float64)
+
+# Arrays of neighbours are by distance, then by side (before, after), then by memory.
+_DISTANCES = np.arange(1, 9).reshape(-1, 1, 1)
+_OFFSETS = _DISTANCES * np.array([[-1], [1]])
+# The join that leads to a neighbour is kept at the later of its two places.
+_JOINS = _OFFSETS + np.array([[1], [0]])
+_NEAR = 3
+_FADING = 0.7 ** _DISTANCES[:_NEAR, 0].repeat(2, axis=0)
+_NEAR_IN_MEANING = 2
+
+
+def _steps(fading: float) -> Scores:
+    """Summed from a distance outwards, these give what a topic first met there is worth."""
+    worth = fading ** np.arange(len(_DISTANCES))
+    return -np.diff(worth, append=0).reshape(-1, 1)
+
+
+_BEFORE_STEPS, _SCENE_STEPS = _steps(0.7), _steps(0.9)
+
+
+class Context:
+    def __init__(self, query: Query, entries: Places, sequence: MemorySequence) -> None:
+        """`entries` are the places of the query's terms, as a read of postings gives them."""
+        self._sequence = sequence
+        spans = query.spans[: min(query.topics, _TOPICS)]
+        bits = _BITS[: len(spans)].repeat(spans)
+        self._topics = np.bincount(entries[: len(bits)], bits, sequence.size).astype(np.uint8)
+        self._has_topic = _HAS_TOPIC[:, : len(spans)]
+        self._weights = self._has_topic.dot(query.weights[: len(spans)])
+        self._before = np.zeros(sequence.size, np.uint8)
+        np.multiply(self._topics[:-1], sequence.continues[1 : sequence.size], self._before[1:])
+
+    def dependants(self) -> Places:
+        """The memories that answer or refer back to one with a topic of the query."""
+        depends = self._sequence.depends[: self._sequence.size]
+        return np.logical_and(self._before, depends).nonzero()[0]
+
+    def next_door(self, places: Places) -> Scores:
+        """The weight of the topics that each lacks and its two nearest neighbours have."""
+        topics, around = self._topics, self._before.copy()
+        around[:-1] |= topics[1:] * self._sequence.continues[1 : len(topics)]
+        around &= ~topics
+        return self._weights.take(around.take(places))
+
+    def signals(self, places: Places, shares: Scores, meaning: Scores | None) -> dict[str, Scores]:
+        """`shares` say how much of the query each term is."""
+        sequence = self._sequence
+        neighbours = places + _OFFSETS
+        in_scene = sequence.continues.take(places + _JOINS, mode="clip")
+        np.logical_and.accumulate(in_scene, out=in_scene)
+        theirs, own = (
+            self._topics.take(neighbours, mode="clip") * in_scene,
+            self._topics.take(places),
+        )
+        met = np.bitwise_or.accumulate(theirs & ~own)
+        share_of = self._has_topic @ shares[: self._has_topic.shape[1]]
+
+        near = self._weights.take(theirs[:_NEAR] * (theirs[:_NEAR] != own))
+        near *= sequence.brevity.take(neighbours[:_NEAR], mode="clip")
+        near /= (self._weights.take(own) * sequence.brevity.take(places)).max() or near.max() or 1
+        signals = {
+            "words_before": np.add.reduce(share_of.take(met[:, 0]) * _BEFORE_STEPS),
+            "words_in_scene": np.add.reduce(share_of.take(met[:, 0] | met[:, 1]) * _SCENE_STEPS),
+            "matches_near": np.add.reduce(near.reshape(-1, len(places)) * _FADING),
+        }
+        # For a single word, the memory that has it should lead.
+        if len(shares) > 1:
+            signals["depends_on_match"] = near[0, 0] * sequence.depends.take(places)
+        if meaning is not None:
+            reach = slice(_NEAR_IN_MEANING)
+            nearby = meaning.take(neighbours[reach], mode="clip") * in_scene[reach]
+            signals["meaning_near"] = np.maximum(nearby.max(axis=(0, 1)), meaning.take(places))
+        return signals

@@ -9,9 +9,10 @@ from folkmind.world.records import AGENT, Record
 from folkmind.world.state import NotLoaded, WorldState
 from folkmind.world.store import WorldStore
 
-# Each is about a millisecond of work.
+# About a millisecond of work.
 _LOADED_PER_SLICE = 256
-_INDEXED_PER_SLICE = 16
+# Several milliseconds. In small slices, each memory would cost three times as much.
+_INDEXED_PER_SLICE = 1024
 # A real pause, not only a pass of the event loop, so that the store's thread gets the interpreter.
 _BACKGROUND_PAUSE = 0.001
 

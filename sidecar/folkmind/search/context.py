@@ -40,7 +40,7 @@ class Context:
         bits = _BITS[: len(spans)].repeat(spans)
         self._topics = np.bincount(entries[: len(bits)], bits, sequence.size).astype(np.uint8)
         self._has_topic = _HAS_TOPIC[:, : len(spans)]
-        self._weights = self._has_topic.dot(query.weights[: len(spans)])
+        self._weights: Scores = self._has_topic.dot(query.weights[: len(spans)])
         self._before = np.zeros(sequence.size, np.uint8)
         np.multiply(self._topics[:-1], sequence.continues[1 : sequence.size], self._before[1:])
 

@@ -1,16 +1,16 @@
 """The weights of the signals in `rescoring`, as `python -m benchmarks.recall_fit` prints them."""
 
 BY_WORDS = {
-    "coverage": 1.29,
+    "coverage": 1.27,
     "in_period": 0.47,
     "named": 0.48,
     "says_when": 0.58,
     "states": 0.25,
-    "length": 0.4,
-    "words_before": 0.57,
-    "words_in_scene": 1.01,
+    "length": 0.41,
+    "words_before": 0.56,
+    "words_in_scene": 1.0,
     "matches_near": 0.41,
-    "depends_on_match": 0.29,
+    "depends_on_match": 0.31,
 }
 WITH_A_MODEL = {
     "coverage": 1.34,
@@ -22,6 +22,6 @@ WITH_A_MODEL = {
     "words_before": 0.78,
     "words_in_scene": 0.93,
     "matches_near": 0.28,
-    "depends_on_match": 0.3,
-    "meaning_near": 0.85,
+    "depends_on_match": 0.32,
+    "meaning_near": 0.84,
 }

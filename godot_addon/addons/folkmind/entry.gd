@@ -1,4 +1,4 @@
-extends "generated/memory_fields.gd"
+extends "res://addons/folkmind/generated/memory_fields.gd"
 ## This is [MemoryEntry] without its class name. So the addon still compiles in a project that has
 ## its own class of that name.
 

@@ -1,5 +1,5 @@
 class_name MemoryEntry
-extends "entry.gd"
+extends "res://addons/folkmind/entry.gd"
 ## One memory: [code]MemoryEntry.new({"content": "Wren returned my lantern"})[/code].
 ##
 ## Only [member content] is needed. An entry that a call returns is a copy. If you change the copy,

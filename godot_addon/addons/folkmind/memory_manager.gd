@@ -1,5 +1,5 @@
 class_name FolkmindMemoryManager
-extends "generated/calls.gd"
+extends "res://addons/folkmind/generated/calls.gd"
 ## Long-term memory for a game's characters. Folkmind's sidecar, a separate program, stores it.
 ##
 ## The plugin registers this as the autoload [code]MemoryManager[/code]. It also works as a plain

@@ -242,7 +242,7 @@ def _calls_script() -> str:
         parameters = (f"{field}: {_type(hint, given=True)}" for field, hint in fields)
         signals += [_doc(event.__doc__), _fit(0, f"signal {name}(", parameters, ")")]
     head = [
-        'extends "../calls/manager_node.gd"\n## The operations and events.',
+        'extends "res://addons/folkmind/calls/manager_node.gd"\n## The operations and events.',
         "\n".join(signals),
         _CALL_IMPORTS + "\nconst _NO_SHORTCUTS := {}",
         "\n".join(

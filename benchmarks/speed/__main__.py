@@ -5,11 +5,16 @@ import json
 import tempfile
 from pathlib import Path
 
-from benchmarks.speed import calls, saves, start, village
+from benchmarks.speed import calls, reads, saves, start, village
 from benchmarks.speed.workload import Workload
 
 PARTS = {
     "calls": calls.measure,
+    "after-idling": calls.measure_after_idling,
+    "frames": reads.measure_frames,
+    "first-calls": reads.measure_first_calls,
+    "ram": reads.measure_ram,
+    "long-calls": reads.measure_long_calls,
     "start": start.measure,
     "saves": saves.measure,
     "first-reads": village.measure_first_reads,

@@ -1,12 +1,10 @@
 """The cost of single calls from GDScript, beside an echo, an in-engine store, FTS5 and Chroma."""
 
-import subprocess
-import sys
-from statistics import median
+from contextlib import closing
 from typing import Any
 
 import folkmind
-from benchmarks.speed import rivals
+from benchmarks.speed.echo import echo_server, medians
 from benchmarks.speed.workload import Workload, add_in_batches
 
 SIZES = (1000, 10_000, 100_000)
@@ -15,7 +13,9 @@ IN_ENGINE_SIZES = SIZES[:2]
 
 def measure(workload: Workload) -> dict[str, Any]:
     """Milliseconds, each the median of its samples, and the ratios that follow from them."""
-    times = _in_godot(workload)
+    from benchmarks.speed import rivals  # Only this part needs the extra `bench`.
+
+    times = _in_godot(workload, "measure", SIZES)
     for size in SIZES:
         times[f"fts5 add and search {size}"] = rivals.fts5(workload, size)
         ready_vectors, with_model = rivals.chroma(workload, size)
@@ -39,30 +39,30 @@ def measure(workload: Workload) -> dict[str, Any]:
     return {"ms": times, "ratios": ratios, "commits for 1000 writes": commits}
 
 
-def _in_godot(workload: Workload) -> dict[str, float]:
+def measure_after_idling(workload: Workload) -> dict[str, Any]:
+    """As a game meets them: the median of the first 21 calls after five idle seconds."""
+    times = _in_godot(workload, "measure_after_idling", IN_ENGINE_SIZES)
+    names = [f"{call} {size}" for call in ("search", "prompt") for size in IN_ENGINE_SIZES]
+    ratios = {f"in-engine {n} / {n}": times[f"in-engine {n}"] / times[n] for n in names}
+    return {"ms": times, "ratios": ratios}
+
+
+def _in_godot(workload: Workload, step: str, sizes: tuple[int, ...]) -> dict[str, float]:
     project = workload.project()
     with folkmind.launch(project.data) as world:
         # As in the in-engine store, every memory is active, which is the slower case.
         world.configure_world({"memory_limit": 1_000_000})
-        for size in SIZES:
+        for size in sizes:
             add_in_batches(world, str(size), workload.memories(size))
-    command = [sys.executable, "-m", "benchmarks.speed.echo"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as echo:
-        try:
-            run = project.run(
-                "call_times.gd",
-                "measure",
-                seconds=900,
-                echo_url=echo.stdout.readline().strip(),
-                sizes=SIZES,
-                in_engine_sizes=IN_ENGINE_SIZES,
-                memories=workload.memories(max(IN_ENGINE_SIZES)),
-                queries=workload.queries,
-            )
-        finally:
-            echo.kill()
-            project.close()
-    times = {name: median(samples) / 1000 for name, samples in run["microseconds"].items()}
-    # The faster way to wait is the floor.
-    times["echo"] = min(times.pop("echo, spinning"), times.pop("echo, napping"))
-    return times | {"commits for 1000 writes": run["commits"]}
+    with closing(project), echo_server() as url:
+        run = project.run(
+            "call_times.gd",
+            step,
+            seconds=900,
+            echo_url=url,
+            sizes=sizes,
+            in_engine_sizes=IN_ENGINE_SIZES,
+            memories=workload.memories(max(IN_ENGINE_SIZES)),
+            queries=workload.queries,
+        )
+    return medians(run["microseconds"]) | run.reports.get("counts", {})

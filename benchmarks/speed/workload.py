@@ -4,6 +4,7 @@ Texts are LoCoMo's conversation turns (Maharana et al., ACL 2024), repeated as f
 queries are its questions.
 """
 
+import asyncio
 import json
 import random
 import shutil
@@ -14,6 +15,9 @@ from pathlib import Path
 from typing import Any
 
 import folkmind
+from folkmind.storage.sqlite import SqliteStorage
+from folkmind.world.kinds import TALLY
+from folkmind.world.records import AGENT, WORLD
 from tests.godot.engine import Project
 from tests.sidecars import settle
 
@@ -57,6 +61,24 @@ class Workload:
     def copy_village(self, data: Path) -> Path:
         """A data folder of 100 characters with 1,000 memories each, and the slot "village"."""
         return shutil.copytree(self._village, data)
+
+    def make_copies(self, data: Path, names: list[str], size: int) -> None:
+        """A world of characters that are all alike, which is far quicker than adding to each."""
+        with folkmind.launch(data) as world:
+            world.configure_world({"memory_limit": 2 * size})
+            world.add_memories(names[0], self.memories(size))
+
+        async def copy() -> None:
+            store = SqliteStorage(data).store("default")
+            fence = await store.open()
+            records = [record async for page in store.load(AGENT + names[0]) for record in page]
+            tally = {"active": size, "total": size, "added": size}
+            for name in names[1:]:
+                changes = {(AGENT + name, kind, key): value for _, kind, key, value in records}
+                await store.commit(changes | {(WORLD, TALLY.name, name): tally}, fence)
+            await store.close()
+
+        asyncio.run(copy())
 
     def project(self) -> Project:
         """A Godot project with the addon at its default settings, and the benchmarks' scripts."""

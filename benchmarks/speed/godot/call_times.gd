@@ -1,14 +1,15 @@
-extends "res://scenario.gd"
+extends "timing.gd"
 ## Times single calls. The kinds take turns in rounds, so that a slow spell touches all alike.
 
 const InEngineStore := preload("in_engine_store.gd")
 
 const ROUNDS := 10
 const CALLS_PER_ROUND := 40
+const IDLE_ROUNDS := 5
+const IDLE_SECONDS := 5.0
+const CALLS_AFTER_IDLING := 21
 const PARTNER := "John"
 
-var _microseconds := {}
-var _echo := WebSocketPeer.new()
 var _stores := {}
 
 
@@ -27,32 +28,48 @@ func measure() -> void:
 	for fields: Dictionary in given.memories.slice(0, 1000):
 		MemoryManager.add_memory("burst", fields)
 	MemoryManager.flush()
-	report("commits", MemoryManager.get_world_info().commits - commits)
+	commits = MemoryManager.get_world_info().commits - commits
+	report("counts", {"commits for 1000 writes": commits})
 	await settle()
 	assert(failures.is_empty(), str(failures))
 	report("microseconds", _microseconds)
 
 
+func measure_after_idling() -> void:
+	await _prepare()
+	var context := {"other_agent": PARTNER}
+	for round_number in IDLE_ROUNDS:
+		var first := round_number * CALLS_AFTER_IDLING
+		var queries: Array = given.queries.slice(first, first + CALLS_AFTER_IDLING)
+		for size: int in given.sizes:
+			await get_tree().create_timer(IDLE_SECONDS).timeout
+			for query: String in queries:
+				_time("search %d" % size, MemoryManager.search_memories.bind(str(size), query))
+			await get_tree().create_timer(IDLE_SECONDS).timeout
+			var prompt := MemoryManager.format_memories_for_prompt.bind(str(size), context)
+			for _query: String in queries:
+				_time("prompt %d" % size, prompt)
+		for size: int in _stores:
+			for query: String in queries.slice(0, 3):
+				_time("in-engine search %d" % size, _stores[size].search.bind(query))
+				_time("in-engine prompt %d" % size, _stores[size].prompt.bind(PARTNER))
+		_time_echoes(queries)
+	report("microseconds", _microseconds)
+
+
 func _prepare() -> void:
-	_echo.connect_to_url(given.echo_url)
-	while _echo.get_ready_state() != WebSocketPeer.STATE_OPEN:
-		_echo.poll()
-	_echo.set_no_delay(true)
+	_connect_to_echo()
 	for size: int in given.in_engine_sizes:
 		_stores[size] = InEngineStore.new()
 		for fields: Dictionary in given.memories.slice(0, size):
 			_stores[size].entries.append(MemoryEntry.new(fields))
-	while (await MemoryManager.async.get_world_info()).pending_jobs:
-		await get_tree().create_timer(0.2).timeout
+	await MemoryManager.async.preload_agents(given.sizes.map(func(size: int): return str(size)))
 
 
 func _time_reads(queries: Array) -> void:
-	for query: String in queries:
-		_time("echo, spinning", _round_trip.bind(query.to_utf8_buffer(), 0))
-	for query: String in queries:
-		_time("echo, napping", _round_trip.bind(query.to_utf8_buffer(), 50))
+	_time_echoes(queries)
 	for _query: String in queries:
-		_time("get_time", MemoryManager.get_time)
+		_time("count_memories", MemoryManager.count_memories.bind("nobody"))
 	for size: int in given.sizes:
 		for query: String in queries:
 			_time("search %d" % size, MemoryManager.search_memories.bind(str(size), query))
@@ -99,24 +116,3 @@ func _run_frame() -> int:
 	var started := Time.get_ticks_usec()
 	MemoryManager.notification(NOTIFICATION_INTERNAL_PROCESS)
 	return Time.get_ticks_usec() - started
-
-
-func _round_trip(packet: PackedByteArray, nap_usec: int) -> void:
-	_echo.send(packet)
-	_echo.poll()
-	while _echo.get_available_packet_count() == 0:
-		if nap_usec:
-			OS.delay_usec(nap_usec)
-		_echo.poll()
-	_echo.get_packet()
-
-
-func _time(kind: String, work: Callable) -> int:
-	var started := Time.get_ticks_usec()
-	work.call()
-	return _note(kind, Time.get_ticks_usec() - started)
-
-
-func _note(kind: String, microseconds: int) -> int:
-	_microseconds.get_or_add(kind, []).append(microseconds)
-	return microseconds

@@ -2,6 +2,8 @@
 
 from array import array
 from collections.abc import Iterator, Sequence
+from itertools import compress
+from operator import itemgetter
 from typing import TypeAlias
 
 import numpy as np
@@ -24,6 +26,11 @@ _SECRET: _Label = ("secret", "")
 _HEARD: _Label = ("heard", "")
 REFUTED: _Label = ("refuted", "")
 WITH_FACTS: _Label = ("facts", "")
+# Memories without facts that agree in all other fields than these have the same labels.
+_UNLABELLED = {"id", "timestamp", "content", "summary", "importance", "confidence", "metadata"}
+_labelled_fields = itemgetter(
+    *(at for at, name in enumerate(Memory._fields) if name not in _UNLABELLED | {"facts"})
+)
 
 
 class MemoryTable:
@@ -82,13 +89,41 @@ class MemoryTable:
         if self._public is not None:
             self._public.append(None)
         row = len(self.rows)
-        if row == len(self.held):
-            for name in _COLUMNS:
-                column = getattr(self, name)
-                setattr(self, name, np.concatenate([column, np.zeros_like(column)]))
+        self._reserve(row + 1)
         self.rows.append(None)
         self.replace(row, memory)
         return row
+
+    def extend(self, memories: Sequence[Memory]) -> None:
+        """Several times faster than `append`, for a table that is being loaded."""
+        assert self._public is None
+        if not memories:
+            return
+        rows = range(len(self.rows), len(self.rows) + len(memories))
+        span, fields = slice(rows.start, rows.stop), Memory._make(zip(*memories, strict=True))
+        self._reserve(rows.stop)
+        self.rows += memories
+        self.row_of.update(zip(fields.id, rows, strict=True))
+        self.timestamps[span], self.importances[span] = fields.timestamp, fields.importance
+        self.held[span], self.active[span], self.pinned[span] = True, fields.active, fields.pinned
+        self.active_count += int(np.count_nonzero(self.active[span]))
+        self.text_size += sum(map(_text_size, memories))
+        self.secret_rows.update(compress(rows, (memory.secret for memory in memories)))
+        alike: dict[object, list[array[int]]] = {}
+        for row, memory, key in zip(rows, memories, map(_labelled_fields, memories), strict=True):
+            if memory.facts or (lists := alike.get(key)) is None:
+                lists = [self._labelled.setdefault(each, array("i")) for each in labels_of(memory)]
+                if not memory.facts:
+                    alike[key] = lists
+            for labelled in lists:
+                labelled.append(row)
+
+    def _reserve(self, rows: int) -> None:
+        if rows > len(self.held):
+            more = max(rows - len(self.held), len(self.held))
+            for name in _COLUMNS:
+                column = getattr(self, name)
+                setattr(self, name, np.concatenate([column, np.zeros(more, column.dtype)]))
 
     def replace(self, row: int, memory: Memory | None) -> None:
         """Puts a new version of a memory in its row, or with None forgets it."""

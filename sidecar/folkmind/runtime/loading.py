@@ -3,14 +3,16 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
 
-from folkmind.world.character import Character, loading_order
+import numpy as np
+
+from folkmind.world.character import Character
 from folkmind.world.kinds import MEMORY, TALLY
 from folkmind.world.records import AGENT, Record
 from folkmind.world.state import NotLoaded, WorldState
 from folkmind.world.store import WorldStore
 
 # About a millisecond of work.
-_LOADED_PER_SLICE = 256
+_LOADED_PER_SLICE = 512
 # Several milliseconds. In small slices, each memory would cost three times as much.
 _INDEXED_PER_SLICE = 1024
 # A real pause, not only a pass of the event loop, so that the store's thread gets the interpreter.
@@ -108,19 +110,23 @@ class CharacterLoader:
         await asyncio.shield(self._loads[name])
 
     async def _load(self, name: str) -> None:
-        records: list[Record] = []
+        memories: list[Record] = []
+        others: list[Record] = []
         async for page in self._store.load(AGENT + name):
             if self._stopped:
                 return
-            records.extend(page)
-        records.sort(key=loading_order)
+            for record in page:
+                (memories if record.kind == MEMORY.name else others).append(record)
+        orders = np.array([record.value["order"] for record in memories], np.int64)
+        memories = [memories[at] for at in orders.argsort(kind="stable").tolist()]
         tally = self._state.records.get(TALLY, name)
         character = Character(name, self._state.settings.language, tally["added"] if tally else 0)
-        while records:
-            # Taken off the list, so that they are also freed a slice at a time.
-            character.load(records[:_LOADED_PER_SLICE])
-            del records[:_LOADED_PER_SLICE]
-            await asyncio.sleep(0)
+        for records, load in ((memories, character.load_memories), (others, character.load_others)):
+            while records:
+                # Taken off the list, so that they are also freed a slice at a time.
+                load(records[:_LOADED_PER_SLICE])
+                del records[:_LOADED_PER_SLICE]
+                await asyncio.sleep(0)
         await self._until_unlocked()
         if not self._stopped:
             character.set_language(self._state.settings.language)

@@ -1,12 +1,12 @@
 """One character in memory: joins its memories to their index, their records and their events."""
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from folkmind.memory.editor import Edit, MemoryEditor
-from folkmind.memory.entries import from_fields
 from folkmind.memory.sameness import is_same
+from folkmind.memory.stored import from_stored
 from folkmind.memory.table import unless_secret
 from folkmind.search.index import SearchIndex
 from folkmind.search.meaning import embedded_text
@@ -37,11 +37,6 @@ _STORED_FIELDS = [
     for position, name in enumerate(Memory._fields)
     if name != "id"
 ]
-
-
-def loading_order(record: Record) -> tuple[bool, int]:
-    """Memories as they were added, then what refers to them."""
-    return (False, record.value["order"]) if record.kind == MEMORY.name else (True, 0)
 
 
 class Character:
@@ -114,22 +109,22 @@ class Character:
     def is_changed(self) -> bool:
         return bool(self.editor.edits or self.records.changes)
 
-    def load(self, records: Iterable[Record]) -> None:
-        """Takes in stored records, which must come sorted by `loading_order`."""
-        for record in records:
-            _, kind, key, fields = record
-            if kind == MEMORY.name:
-                fields["id"] = key
-                self.table.append(from_fields(fields))
-                self.orders.append(fields["order"])
-                if fields.get("draft"):
-                    self.editor.drafts[key] = None
-            elif kind != EMBEDDING.name:
-                self.records.load(record)
-            elif key in self.table.row_of:
-                self.embeddings.load(self.table.row_of[key], fields)
+    def load_memories(self, records: Sequence[Record]) -> None:
+        """Takes in stored memories, in the order in which they were added."""
+        stored = [record.value for record in records]
+        self.table.extend(from_stored([record.key for record in records], stored))
+        self.orders.extend([fields["order"] for fields in stored])
+        self.editor.drafts.update((each.key, None) for each in records if each.value.get("draft"))
         if self.orders:
             self._added = max(self._added, self.orders[-1] + 1)
+
+    def load_others(self, records: Iterable[Record]) -> None:
+        """Takes in the other records, after all memories."""
+        for record in records:
+            if record.kind != EMBEDDING.name:
+                self.records.load(record)
+            elif record.key in self.table.row_of:
+                self.embeddings.load(self.table.row_of[record.key], record.value)
 
     def set_language(self, language: str) -> None:
         self._language, self._index, self._public_index = language, None, None

@@ -1,5 +1,7 @@
 """The envelopes around operations, and how messages become WebSocket frames."""
 
+import asyncio
+import re
 from collections.abc import Iterator
 from enum import IntEnum
 from typing import Annotated, Any
@@ -13,6 +15,16 @@ from folkmind_protocol.values import Flag, Label, Message, Name, Names, Text
 
 HELLO_ID = 0
 PART_BYTES = limits.MAX_FRAME_BYTES // 2
+_UNPACKED_AT_ONCE = 64 * 1024
+# A list of three that begins with `Tag.PART`, in any of the widths that msgpack allows.
+_PART_START = re.compile(rb"(\x93|\xdc\x00\x03|\xdd\x00{3}\x03)([\xcc-\xd3]\x00*)?\x04")
+_UNPACKING_ERRORS = (ValueError, OverflowError, TypeError)
+_CAUSES = {
+    msgpack.StackError: "it is nested too deeply",
+    msgpack.ExtraData: "more bytes follow the first value",
+    UnicodeDecodeError: "a string is not UTF-8",
+    TypeError: "a map has a list or a map as a key",
+}
 _Serial = Annotated[int, Field(strict=True, ge=0, lt=2**63)]
 
 
@@ -84,17 +96,32 @@ def pack(message: object) -> bytes:
 def unpack(data: bytes) -> Any:
     try:
         return msgpack.unpackb(data, strict_map_key=False)
-    except msgpack.StackError:
-        cause = "it is nested too deeply"
-    except msgpack.ExtraData:
-        cause = "more bytes follow the first value"
-    except UnicodeDecodeError:
-        cause = "a string is not UTF-8"
-    except TypeError:
-        cause = "a map has a list or a map as a key"
-    except (ValueError, OverflowError) as error:
-        cause = str(error) or "it has a byte that starts no value"
-    raise FolkmindError(ErrorCode.MALFORMED, f"The message is not valid msgpack: {cause}.")
+    except _UNPACKING_ERRORS as error:
+        raise _malformed(error) from None
+
+
+async def unpack_gradually(data: bytes) -> Any:
+    """Lets other work in between the slices of a large message."""
+    if len(data) <= _UNPACKED_AT_ONCE:
+        return unpack(data)
+    unpacker = msgpack.Unpacker(strict_map_key=False, max_buffer_size=len(data))
+    try:
+        for start in range(0, len(data), _UNPACKED_AT_ONCE):
+            unpacker.feed(data[start : start + _UNPACKED_AT_ONCE])
+            for message in unpacker:
+                if unpacker.tell() < len(data):
+                    raise msgpack.ExtraData(message, b"")
+                return message
+            await asyncio.sleep(0)
+        raise ValueError("it ends in the middle of a value")
+    except _UNPACKING_ERRORS as error:
+        raise _malformed(error) from None
+
+
+def _malformed(error: Exception) -> FolkmindError:
+    known = (cause for sort, cause in _CAUSES.items() if isinstance(error, sort))
+    cause = next(known, str(error) or "it has a byte that starts no value")
+    return FolkmindError(ErrorCode.MALFORMED, f"The message is not valid msgpack: {cause}.")
 
 
 def frames(packed: bytes) -> Iterator[bytes]:
@@ -108,30 +135,26 @@ def frames(packed: bytes) -> Iterator[bytes]:
 
 
 class PartJoiner:
-    """Reads frames back into messages. After the last frame of one, `size` is its size."""
+    """Joins frames back into packed messages."""
 
     def __init__(self) -> None:
         self._parts = bytearray()
-        self.size = 0
 
     @property
     def held(self) -> int:
         """The bytes of the unfinished message so far."""
         return len(self._parts)
 
-    def feed(self, frame: bytes) -> tuple[bool, Any]:
-        """Returns whether a message is complete, and the message."""
-        message = unpack(frame)
-        match message:
+    def feed(self, frame: bytes) -> bytes | None:
+        """Returns the message that the frame completes, if it does."""
+        match _PART_START.match(frame) and unpack(frame):
             case [Tag.PART, bytes(part), bool(last)]:
                 self._parts += part
                 if not last:
-                    return False, None
+                    return None
                 frame = bytes(self._parts)
                 self._parts.clear()
-                message = unpack(frame)
-        self.size = len(frame)
-        return True, message
+        return frame
 
 
 def too_large(subject: str, size: int, limit: int) -> FolkmindError:

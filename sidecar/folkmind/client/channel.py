@@ -43,7 +43,8 @@ class Channel:
         """Returns the next message, or None for a part that leaves one unfinished."""
         frame = await self._socket.recv(decode=False)
         self.frames_heard += 1
-        return self._joiner.feed(frame)[1]
+        packed = self._joiner.feed(frame)
+        return None if packed is None else wire.unpack(packed)
 
     async def close(self) -> None:
         try:

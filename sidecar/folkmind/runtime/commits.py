@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
@@ -57,7 +57,7 @@ class CommitQueue:
         self._publish = publish
         self._on_stored = on_stored
         self._on_failure = on_failure
-        self._unstored: Counter[str] = Counter()
+        self._being_stored: set[str] = set()
         self._batches: deque[_Batch] = deque()
         self._runner: asyncio.Task[None] | None = None
 
@@ -67,13 +67,13 @@ class CommitQueue:
             batch.changes.update(effects.changes)
         else:
             batch.changes = effects.changes  # Copying a very large one would hold others up.
-        self._unstored.update(effects.partitions - batch.partitions)
         batch.partitions |= effects.partitions
         batch.events.extend(effects.events)
 
     def has_changes_of(self, partition: str) -> bool:
         """Whether the store still lacks some."""
-        return partition in self._unstored
+        waiting = (partition in batch.partitions for batch in self._batches)
+        return partition in self._being_stored or any(waiting)
 
     def answer_after_commit(self, call: Call, outcome: Any) -> None:
         self._open_batch().answers.append((call, outcome))
@@ -108,6 +108,7 @@ class CommitQueue:
             await asyncio.sleep(0)
         while self._batches:
             batch = self._batches.popleft()
+            self._being_stored = batch.partitions
             try:
                 if batch.action:
                     await self._act(batch, *batch.action)
@@ -115,7 +116,7 @@ class CommitQueue:
             except Exception as error:
                 self._fail([batch, *self._batches], as_folkmind_error(error))
                 self._batches.clear()
-                self._unstored.clear()
+                self._being_stored = set()
             else:
                 await self._deliver(batch)
         self._runner = None
@@ -139,7 +140,7 @@ class CommitQueue:
             self.commits += 1
 
     async def _deliver(self, batch: _Batch) -> None:
-        self._unstored -= Counter(batch.partitions)
+        self._being_stored = set()
         events = batch.events[::-1]
         batch.events.clear()
         # A large batch is sent and freed in slices.

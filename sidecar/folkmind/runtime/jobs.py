@@ -30,13 +30,13 @@ class JobRunner:
 
     @property
     def pending(self) -> int:
-        return sum(map(self._pending_for, {*self._waiting, self._in_hand}))
+        return sum(map(self.pending_for, {*self._waiting, self._in_hand}))
 
     def has_work_for(self, name: str) -> bool:
         return name in self._waiting or name == self._in_hand
 
     def notice(self, name: str) -> None:
-        if self._pending_for(name):
+        if self.pending_for(name):
             self._waiting[name] = None
             self._task = self._task or asyncio.create_task(self._run())
 
@@ -44,7 +44,7 @@ class JobRunner:
         if self._task:
             self._task.cancel()
 
-    def _pending_for(self, name: str) -> int:
+    def pending_for(self, name: str) -> int:
         character = self._host.state.characters.get(name)
         return self._job.pending(character) if character else 0
 
@@ -56,7 +56,7 @@ class JobRunner:
             name = self._in_hand = next(iter(self._waiting))
             del self._waiting[name]
             try:
-                if self._pending_for(name):
+                if self.pending_for(name):
                     result = await self._job.work(self._host.state.characters[name])
                     # A change of state cancels this task, so its work never reaches the new one.
                     await self._host.perform(result)

@@ -131,14 +131,24 @@ class LiveState:
             self._evictor.evict_to(0 if everybody else budget)
 
     def take_effects(self, write: Operation | None) -> Effects:
-        """What a handler has changed. It may run on the handler's thread."""
+        """What a handler has changed, with only the characters that now have background work.
+
+        It may run on the handler's thread, so all that grows with the write is done here.
+        """
         effects = self.state.take_effects()
         try:
             self.quota.charge(write, effects.changes)
         except FolkmindError:
             self.state.discard(effects.partitions)
             raise
-        return effects
+        partitions = (each for each in effects.partitions if each.startswith(AGENT))
+        self._evictor.measure(each.removeprefix(AGENT) for each in partitions)
+        unfinished = [
+            character
+            for character in effects.characters
+            if character.backlog or any(each.pending_for(character.name) for each in self._runners)
+        ]
+        return effects._replace(characters=unfinished)
 
     def queue_effects(self, effects: Effects) -> None:
         """Sends them on their way to the store."""
@@ -146,11 +156,8 @@ class LiveState:
         self.on_write(effects)
         self._alarm.follow_state()
         self.loader.schedule(character.name for character in effects.characters)
-        names = {each.removeprefix(AGENT) for each in effects.partitions if each.startswith(AGENT)}
         for character in effects.characters:
-            names.discard(character.name)
             self._notice(character.name)
-        self._evictor.measure(names)
 
     def undo(self) -> None:
         """Drops what a handler changed before it failed."""

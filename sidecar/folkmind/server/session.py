@@ -35,6 +35,7 @@ from folkmind_protocol.wire import (
     Subscribe,
     Tag,
     too_large,
+    unpack_gradually,
 )
 
 if TYPE_CHECKING:
@@ -185,12 +186,13 @@ class Session:
                 continue
             began = time.monotonic()
             try:
-                complete, message = joiner.feed(require_binary(frame))
+                packed = joiner.feed(require_binary(frame))
+                message = None if packed is None else await unpack_gradually(packed)
             except FolkmindError as error:
                 self._reply(None, error)
-                complete, message = False, None
-            if complete:
-                self._receive(message, joiner.size, began)
+                packed = message = None
+            if packed is not None and self.accepting:
+                self._receive(message, len(packed), began)
             elif joiner.held > largest:
                 self._reply(None, too_large("The request", joiner.held, largest))
                 return

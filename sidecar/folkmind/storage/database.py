@@ -9,7 +9,7 @@ import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import quote
@@ -43,6 +43,7 @@ _TABLES = [
 # Python's driver gives up the interpreter lock for each statement, and a busy event loop is slow to
 # hand it back.
 _ROWS_PER_STATEMENT = 200
+_CHANGES_AT_ONCE = 4000
 _LINE = "partition || x'ff' || kind || x'ff' || key || x'ff' || value"
 _JOINED = "CAST(group_concat(line, x'fe') AS BLOB)"
 # One bit turns a text into a blob with the same bytes, which no write would find again. Blobs sort
@@ -193,6 +194,12 @@ class Database:
         return int(self._one(_SIZE))
 
     def write(self, changes: ChangeSet) -> None:
+        # Copying or freeing all the rows of a very large write at once would stall other worlds.
+        remaining = iter(changes.items())
+        while some := dict(islice(remaining, _CHANGES_AT_ONCE)):
+            self._write_some(some)
+
+    def _write_some(self, changes: ChangeSet) -> None:
         partitions = {partition for partition, _, _ in changes}
         sums: Counter[bytes] = Counter()
         for line in self._lines([*changes, *((CHECKSUMS, "", name) for name in partitions)]):

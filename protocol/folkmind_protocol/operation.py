@@ -1,6 +1,7 @@
 """How an operation is declared. Clients and the reference are generated from these facts."""
 
 import re
+from collections.abc import Container
 from enum import StrEnum
 from typing import Any, ClassVar
 
@@ -11,6 +12,8 @@ class Scope(StrEnum):
     """The right that a caller needs."""
 
     READ = "read"
+    # The part of `WRITE` that is safe in a world which players share: see `in_play`.
+    PLAY = "play"
     WRITE = "write"
     ADMIN = "admin"
     MODEL = "model"
@@ -47,6 +50,7 @@ class Operation(Message):
     needs_state: ClassVar[bool]
     hot: ClassVar[bool]
     lengthy: ClassVar[bool]
+    in_play: ClassVar[bool]
 
     def __init_subclass__(
         cls,
@@ -64,6 +68,7 @@ class Operation(Message):
         needs_state: bool = True,
         hot: bool = False,
         lengthy: bool = False,
+        in_play: bool = False,
     ) -> None:
         """Declares the operation's traits. Its name is its class name in snake case.
 
@@ -77,6 +82,7 @@ class Operation(Message):
         `needs_state`: false if it can be answered while the world's records are unreadable.
         `hot`: the addon holds its answers. Its arguments are plain values, and its result no list.
         `lengthy`: even a small request may take long, so its handler always runs on a thread.
+        `in_play`: the scope `play` allows it too, since it is something that happens in a game.
         """
         super().__init_subclass__()
         cls.op = snake_case(cls.__name__)
@@ -93,3 +99,12 @@ class Operation(Message):
         cls.needs_state = needs_state
         cls.hot = hot
         cls.lengthy = lengthy
+        cls.in_play = in_play
+
+    @classmethod
+    def is_allowed(cls, scopes: Container[str]) -> bool:
+        return cls.scope in scopes or (cls.in_play and Scope.PLAY in scopes)
+
+    def changes_definitions(self) -> bool:
+        """For an operation `in_play` that does so with some of its arguments."""
+        return False

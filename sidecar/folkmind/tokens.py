@@ -29,6 +29,14 @@ class Grant:
     world: str | None = None
     expires_at: float | None = None
     subject: str = ""
+    # 0 for a token that does not say, which a revoking therefore always reaches.
+    issued_at: float = 0
+    # Whom its requests and connections are charged to: the subject, or else this very token.
+    holder: str = ""
+
+    @property
+    def is_admin(self) -> bool:
+        return Scope.ADMIN in self.scopes
 
 
 def make_token(
@@ -42,8 +50,8 @@ def make_token(
     """Returns a token for one world. Call it on a backend: the secret must never reach a game.
 
     `secret` may be the whole text of a secret file, whose first line signs.
-    `scopes` are any of "read", "write", "secrets", "model" and "admin". `expires_in` is in seconds.
-    `subject` names the holder in the sidecar's log.
+    `scopes` are any of "read", "play", "write", "secrets", "model" and "admin". `expires_in` is in
+    seconds. `subject` names the holder, for the limits, the log and `revoke_tokens`.
     """
     import jwt
 
@@ -68,7 +76,9 @@ def make_token(
         "scope": " ".join(dict.fromkeys(wanted)),
         "exp": math.ceil(time.time() + expires_in),
     }
-    return jwt.encode(claims | ({"sub": str(subject)} if subject else {}), secret, _ALGORITHM)
+    return jwt.encode(
+        claims | ({"sub": str(subject), "iat": time.time()} if subject else {}), secret, _ALGORITHM
+    )
 
 
 def read_token(token: str, secrets: Sequence[str]) -> Grant:
@@ -99,7 +109,11 @@ def read_token(token: str, secrets: Sequence[str]) -> Grant:
         if not isinstance(world, str) or not isinstance(scope, str):
             raise _refused('The token\'s claims "world" and "scope" must be strings.')
         scopes = frozenset(scope.split()) & frozenset(Scope)
-        return Grant(scopes, world, expires_at, claims.get("sub", ""))
+        subject, issued_at = str(claims.get("sub", "")), claims.get("iat", 0)
+        if not isinstance(issued_at, int | float) or issued_at > _LATEST_EXPIRY:
+            issued_at = 0
+        holder = f"subject {subject}" if subject else token
+        return Grant(scopes, world, expires_at, subject, issued_at, holder)
     raise _refused("The token was signed with another secret than this sidecar's.")
 
 

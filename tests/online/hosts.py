@@ -17,8 +17,8 @@ class Host(Sidecar):
         usual = ("--metrics-port=0", "--log-format=json")
         super().__init__(data, *usual, *options, env={"FOLKMIND_SECRET": SECRET})
 
-    def player(self, world, scopes=("read", "write"), **options):
-        token = folkmind.make_token(SECRET, world, scopes=scopes)
+    def player(self, world, scopes=("read", "write"), subject="", **options):
+        token = folkmind.make_token(SECRET, world, scopes=scopes, subject=subject)
         return folkmind.connect(self.url, token, world, **options)
 
     def health(self):

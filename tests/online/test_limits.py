@@ -2,8 +2,9 @@
 
 import pytest
 
+import folkmind
 from folkmind.server import throttle
-from tests.online.hosts import Host
+from tests.online.hosts import SECRET, Host
 from tests.sidecars import RawClient, contents, refused, wait_until
 
 PAGE = "word " * 4000
@@ -71,8 +72,13 @@ def test_slots_are_limited_but_may_be_saved_over(host):
 
 
 def test_a_world_takes_only_so_many_connections(host):
-    with host.player("party"), host.player("party"), RawClient(host.url) as third:
-        assert "limit of 2 connections" in third.hello(world="party")[2]["message"]
+    with (
+        host.player("party", subject="a"),
+        host.player("party", subject="b"),
+        RawClient(host.url) as third,
+    ):
+        token = folkmind.make_token(SECRET, "party", subject="third")
+        assert "limit of 2 connections" in third.hello(world="party", token=token)[2]["message"]
 
 
 def test_a_flood_is_slowed_and_holds_up_no_other_world(host):

@@ -136,6 +136,10 @@ def _unrelated():
     yield "get_relationship_status", {"score": 70}
     yield "define_feeling_axes", {"axes": {"trust": {}, "fear": {}, "respect": {}}}
     yield "define_attributes", {"attributes": {"place": {}, "owes": {}}}
+    yield "get_settings", {}
+    yield "list_definitions", {}
+    yield "withdraw_definition", {"kind": "attributes"}
+    yield "revoke_tokens", {"subject": "nobody"}
     yield "list_group_members", {"group": "Guild"}
     yield "summarize_memories_by_week", {"memories": [{"content": "Ate lunch"}]}
     yield "format_timestamp", {"timestamp": 0}

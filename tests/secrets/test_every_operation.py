@@ -32,8 +32,8 @@ def canaries(args, *shown):
 
 
 def test_every_operation_is_tried():
-    # The server answers list_worlds, with no world's help.
-    assert {op for op, _ in EVERYTHING} == set(OPERATIONS) - {"list_worlds"}
+    # One reads no world, and the other would leave none to read.
+    assert {op for op, _ in EVERYTHING} == set(OPERATIONS) - {"list_worlds", "delete_world"}
 
 
 @pytest.mark.parametrize("seed", [1, 2])

@@ -50,6 +50,7 @@ SETUP = [
     ("configure_conversation", {"settings": {"reflect_after": 1}}),
     ("configure_gossip", {"settings": {"secret_trust": 50}}),
     ("configure_prompts", {"settings": {"templates": {"recent_heading": "Lately:"}}}),
+    ("revoke_tokens", {"subject": "cheat"}),
     ("set_token_limit", MARA | {"limit": 90_000}),
     ("define_feeling_axes", {"axes": {"trust": {}, "awe": {"half_life_hours": 336}}}),
     (

@@ -59,6 +59,7 @@ class LocalClient:
         self.name = name
         self.halted_by = None
         self.sees_secrets = self.sees_other_worlds = True
+        self.subject = ""
         self.events = []
         self._ids = count(1)
         self._seqs = count(1)

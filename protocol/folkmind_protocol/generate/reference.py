@@ -53,7 +53,7 @@ def _operation(operation: type[Operation]) -> str:
         + ("" if field.is_required() else f" = {_default(field)}")
         for name, field in operation.model_fields.items()
     )
-    traits = [f"scope {operation.scope}", str(operation.call)]
+    traits = [f"scope {operation.scope}{' or play' * operation.in_play}", str(operation.call)]
     traits += ["write"] * operation.writes + ["bulk"] * operation.bulk + ["hot"] * operation.hot
     return (
         f"### {operation.op}\n\n`{operation.op}({parameters}) -> {type_name(operation.returns)}`"

@@ -3,6 +3,7 @@
 from folkmind_protocol.events import Event
 from folkmind_protocol.operation import Operation
 from folkmind_protocol.operations import (
+    administration,
     archive,
     beliefs,
     blocks,
@@ -21,6 +22,7 @@ from folkmind_protocol.operations import (
 )
 
 MODULES = (
+    administration,
     archive,
     beliefs,
     blocks,

@@ -105,7 +105,7 @@ class DefineBlock(Operation, scope=Scope.WRITE, call=Call.QUEUED):
     options: BlockOptions = Field(default_factory=BlockOptions)
 
 
-class SetBlock(Operation, scope=Scope.WRITE, call=Call.QUEUED):
+class SetBlock(Operation, scope=Scope.WRITE, call=Call.QUEUED, in_play=True):
     """Sets a block's text for this playthrough, even if the block is read-only.
 
     A new label makes a new block.
@@ -116,7 +116,7 @@ class SetBlock(Operation, scope=Scope.WRITE, call=Call.QUEUED):
     value: Text
 
 
-class DeleteBlock(Operation, scope=Scope.WRITE, call=Call.QUEUED, quota_exempt=True):
+class DeleteBlock(Operation, scope=Scope.WRITE, call=Call.QUEUED, quota_exempt=True, in_play=True):
     """Removes a block from a character for this playthrough. Others keep a shared block.
 
     With `withdraw`, the block's definition is removed too, so new games do not have it. A standard
@@ -127,6 +127,9 @@ class DeleteBlock(Operation, scope=Scope.WRITE, call=Call.QUEUED, quota_exempt=T
     label: BlockLabel
     withdraw: Flag = False
 
+    def changes_definitions(self) -> bool:
+        return self.withdraw
+
 
 class GetBlockHistory(Operation, scope=Scope.READ, returns=list[BlockEdit]):
     """Returns a block's last ten changes, newest first."""
@@ -135,7 +138,7 @@ class GetBlockHistory(Operation, scope=Scope.READ, returns=list[BlockEdit]):
     label: BlockLabel
 
 
-class UndoBlockEdit(Operation, scope=Scope.WRITE, returns=bool):
+class UndoBlockEdit(Operation, scope=Scope.WRITE, returns=bool, in_play=True):
     """Undoes a block's newest change. Returns whether there was a change to undo.
 
     If that change created the block, the block is removed.
@@ -171,6 +174,7 @@ class CallTool(
     scope=Scope.WRITE,
     returns=str,
     fallback="Error: your memory did not answer. Carry on without it.",
+    in_play=True,
 ):
     """Runs a model's tool call for a character, and returns the text to give back to the model.
 

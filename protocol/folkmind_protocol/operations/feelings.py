@@ -69,7 +69,7 @@ class Feelings(TypedDict):
     reasons: list[FeelingChange]
 
 
-class AdjustFeeling(Operation, scope=Scope.WRITE, call=Call.QUEUED):
+class AdjustFeeling(Operation, scope=Scope.WRITE, call=Call.QUEUED, in_play=True):
     """Changes what `agent` feels toward `other`. The value stays within the axis's range.
 
     What `other` feels does not change. If one of the memories of `agent` caused the change, give

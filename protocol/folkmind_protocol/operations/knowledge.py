@@ -76,7 +76,7 @@ class TraceStep(TypedDict):
     forgotten: bool
 
 
-class RecordEvent(Operation, scope=Scope.WRITE, call=Call.QUEUED, returns=str):
+class RecordEvent(Operation, scope=Scope.WRITE, call=Call.QUEUED, returns=str, in_play=True):
     """Gives a memory to the witnesses, and to nobody else. Returns the memory's id.
 
     Each witness knows it first-hand, and all have the same id for it.
@@ -92,7 +92,7 @@ class RecordEvent(Operation, scope=Scope.WRITE, call=Call.QUEUED, returns=str):
     effects: Effects = Field(default_factory=dict)
 
 
-class Tell(Operation, scope=Scope.WRITE, call=Call.QUEUED):
+class Tell(Operation, scope=Scope.WRITE, call=Call.QUEUED, in_play=True):
     """Passes a memory to the listener, even a secret one.
 
     The listener's copy names who told it, and has a lower confidence. A listener that already has
@@ -105,7 +105,7 @@ class Tell(Operation, scope=Scope.WRITE, call=Call.QUEUED):
     id: Name
 
 
-class TellLie(Operation, scope=Scope.WRITE, call=Call.QUEUED, returns=str):
+class TellLie(Operation, scope=Scope.WRITE, call=Call.QUEUED, returns=str, in_play=True):
     """Tells the listener a lie, and returns its id. To the listener it is like any other rumour.
 
     The speaker gets no memory of the lie, and never starts to believe it. To tell the same lie
@@ -119,7 +119,7 @@ class TellLie(Operation, scope=Scope.WRITE, call=Call.QUEUED, returns=str):
     effects: Effects = Field(default_factory=dict)
 
 
-class Gossip(Operation, scope=Scope.WRITE, call=Call.QUEUED, returns=list[str]):
+class Gossip(Operation, scope=Scope.WRITE, call=Call.QUEUED, returns=list[str], in_play=True):
     """Tells up to `count` memories that are new to the listener, and returns their ids, best first.
 
     The speaker prefers memories that are important and recent, that it believes, and that are about
@@ -133,7 +133,13 @@ class Gossip(Operation, scope=Scope.WRITE, call=Call.QUEUED, returns=list[str]):
 
 
 class GossipMany(
-    Operation, scope=Scope.WRITE, call=Call.QUEUED, returns=int, bulk=True, lengthy=True
+    Operation,
+    scope=Scope.WRITE,
+    call=Call.QUEUED,
+    returns=int,
+    bulk=True,
+    lengthy=True,
+    in_play=True,
 ):
     """Does one `gossip` for each pair of a speaker and a listener, in order and as one write.
 
@@ -145,7 +151,7 @@ class GossipMany(
     count: Count = 1
 
 
-class Refute(Operation, scope=Scope.WRITE, call=Call.QUEUED):
+class Refute(Operation, scope=Scope.WRITE, call=Call.QUEUED, in_play=True):
     """Makes a character find out that a memory is false. The memory stays, marked as `refuted`.
 
     The character stops believing it, gets back what is left of its effects, and trusts its origin
@@ -156,7 +162,7 @@ class Refute(Operation, scope=Scope.WRITE, call=Call.QUEUED):
     id: Name
 
 
-class Forgive(Operation, scope=Scope.WRITE, call=Call.QUEUED):
+class Forgive(Operation, scope=Scope.WRITE, call=Call.QUEUED, in_play=True):
     """Gives back what is left of a memory's effects on a character's feelings, for good.
 
     The character keeps the memory and still believes it. For a refuted memory, this gives back the
@@ -226,7 +232,7 @@ class DefineGroup(Operation, scope=Scope.WRITE, call=Call.QUEUED, lengthy=True):
     replace: Flag = False
 
 
-class JoinGroup(Operation, scope=Scope.WRITE, call=Call.QUEUED):
+class JoinGroup(Operation, scope=Scope.WRITE, call=Call.QUEUED, in_play=True):
     """Makes a character a member of a group for this playthrough.
 
     It learns the group's lore, and also any lore that is added later.
@@ -236,7 +242,7 @@ class JoinGroup(Operation, scope=Scope.WRITE, call=Call.QUEUED):
     group: Name
 
 
-class LeaveGroup(Operation, scope=Scope.WRITE, call=Call.QUEUED):
+class LeaveGroup(Operation, scope=Scope.WRITE, call=Call.QUEUED, in_play=True):
     """Takes a character out of a group. It forgets the group's lore, unless `keep_lore` is true."""
 
     agent: Name

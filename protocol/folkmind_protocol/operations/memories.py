@@ -8,7 +8,7 @@ from folkmind_protocol.operation import Call, Operation, Scope
 from folkmind_protocol.values import Flag, Name
 
 
-class AddMemory(Operation, scope=Scope.WRITE, call=Call.QUEUED, returns=str):
+class AddMemory(Operation, scope=Scope.WRITE, call=Call.QUEUED, returns=str, in_play=True):
     """Gives a character a memory and returns its id.
 
     If the character already has this id with the same content, nothing changes. If the content is
@@ -19,7 +19,7 @@ class AddMemory(Operation, scope=Scope.WRITE, call=Call.QUEUED, returns=str):
     memory: NewMemory
 
 
-class AddMemories(Operation, scope=Scope.WRITE, call=Call.QUEUED, returns=list[str]):
+class AddMemories(Operation, scope=Scope.WRITE, call=Call.QUEUED, returns=list[str], in_play=True):
     """Adds several memories and returns their ids. If one cannot be added, none is added."""
 
     agent: Name
@@ -41,7 +41,7 @@ class DefineMemories(Operation, scope=Scope.WRITE, call=Call.QUEUED):
     replace: Flag = False
 
 
-class UpdateMemory(Operation, scope=Scope.WRITE, call=Call.QUEUED):
+class UpdateMemory(Operation, scope=Scope.WRITE, call=Call.QUEUED, in_play=True):
     """Replaces some fields of a memory. If you pin a memory, it returns to the active set."""
 
     agent: Name
@@ -49,7 +49,7 @@ class UpdateMemory(Operation, scope=Scope.WRITE, call=Call.QUEUED):
     changes: MemoryChanges
 
 
-class ForgetMemory(Operation, scope=Scope.WRITE, call=Call.QUEUED, quota_exempt=True):
+class ForgetMemory(Operation, scope=Scope.WRITE, call=Call.QUEUED, quota_exempt=True, in_play=True):
     """Removes a memory permanently. If it was part of a summary, it is removed from there too."""
 
     agent: Name
@@ -77,7 +77,7 @@ class RenameAgent(Operation, scope=Scope.WRITE, call=Call.QUEUED, bulk=True, hea
     new: Name
 
 
-class ConsolidateOldMemories(Operation, scope=Scope.WRITE, call=Call.QUEUED):
+class ConsolidateOldMemories(Operation, scope=Scope.WRITE, call=Call.QUEUED, in_play=True):
     """Combines a character's old memories into weekly summaries.
 
     It takes the memories that are more than a week old, are not pinned, and have an importance

@@ -43,7 +43,7 @@ class GetRelationshipScore(
     agent2: Name
 
 
-class UpdateRelationship(Operation, scope=Scope.WRITE, call=Call.QUEUED):
+class UpdateRelationship(Operation, scope=Scope.WRITE, call=Call.QUEUED, in_play=True):
     """Changes the score of two characters. It stays between 0 and 100.
 
     If it changes by 5 points or more, both characters get a memory of that.
@@ -54,7 +54,7 @@ class UpdateRelationship(Operation, scope=Scope.WRITE, call=Call.QUEUED):
     change: Integer
 
 
-class RecordRelationshipEvent(Operation, scope=Scope.WRITE, call=Call.QUEUED):
+class RecordRelationshipEvent(Operation, scope=Scope.WRITE, call=Call.QUEUED, in_play=True):
     """Gives both characters the memory of a change, but does not change their score."""
 
     agent1: Name

@@ -110,7 +110,8 @@ class SlotDeleted(Event):
 
 @dataclass
 class WorldLoaded(Event):
-    """The whole world was replaced. `cause` is "load_slot", "new_game" or "import_world"."""
+    """The whole world was replaced. `cause` is "load_slot", "new_game", "import_world" or
+    "delete_world"."""
 
     cause: str
     slot: str

@@ -69,7 +69,9 @@ class UnwatchAgents(Operation, scope=Scope.READ, call=Call.QUEUED):
     names: _Agents
 
 
-class Flush(Operation, scope=Scope.WRITE, bulk=True, quota_exempt=True, any_epoch=True):
+class Flush(
+    Operation, scope=Scope.WRITE, bulk=True, quota_exempt=True, any_epoch=True, in_play=True
+):
     """Waits until every earlier write of this client is on disk."""
 
 

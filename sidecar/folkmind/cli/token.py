@@ -21,12 +21,14 @@ def token(
         list[str] | None,
         typer.Option(
             metavar="NAME",
-            help="read, write, secrets, model or admin. Repeatable.",
+            help="read, play, write, secrets, model or admin. Repeatable.",
             show_default="read and write",
         ),
     ] = None,
     expires_in: Annotated[float, typer.Option(metavar="SECONDS", help="Its lifetime.")] = 3600,
-    subject: Annotated[str, typer.Option(help="Names the holder in the sidecar's log.")] = "",
+    subject: Annotated[
+        str, typer.Option(help="Names the holder, for limits, logs and revoking.")
+    ] = "",
     secret_file: SecretFileOption = None,
     new_secret: Annotated[
         bool,

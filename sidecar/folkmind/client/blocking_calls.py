@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from folkmind_protocol.memories import Memory
+from folkmind_protocol.operations.administration import Definition
 from folkmind_protocol.operations.archive import (
     ArchivedEvent,
     ArchivedTurn,
@@ -28,6 +29,40 @@ from folkmind_protocol.operations.worlds import WorldInfo
 class BlockingCalls(ABC):
     @abstractmethod
     def _call(self, op: str, args: dict[str, Any]) -> Any: ...
+
+    def get_settings(self) -> dict[str, dict[str, Any]]:
+        """Returns all the settings of the world, also those that have their default value.
+
+        The keys are "world", "gossip", "blocks", "archive", "prompts" and "conversation", as in the
+        `configure_` calls, and "feeling_axes" and "attributes"."""
+        result: dict[str, dict[str, Any]] = self._call("get_settings", {})
+        return result
+
+    def list_definitions(self) -> list[Definition]:
+        """Returns the world's definitions, sorted by kind and name."""
+        result: list[Definition] = self._call("list_definitions", {})
+        return result
+
+    def withdraw_definition(self, kind: str, name: str = "") -> None:
+        """Removes a definition that `list_definitions` shows.
+
+        Memories that it has already given stay in this playthrough, but a new game does not get
+        them. Axes and attributes go back to their defaults."""
+        self._call("withdraw_definition", {"kind": kind, "name": name})
+
+    def revoke_tokens(self, subject: str) -> None:
+        """Ends the connections of a token's `subject`, and refuses all its present tokens from now
+        on.
+
+        A token that you make after this call works. It affects only this world."""
+        self._call("revoke_tokens", {"subject": subject})
+
+    def delete_world(self) -> None:
+        """Deletes this world with all its slots, settings and definitions. This cannot be undone.
+
+        Clients that are still connected see an empty world. It leaves `list_worlds` when the last
+        of them has gone, unless one of them has written to it."""
+        self._call("delete_world", {})
 
     def record_turn(
         self,

@@ -1,8 +1,9 @@
 """What makes a write apply once, and only in the playthrough that it was made for."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NotRequired
 
+from pydantic_core import to_json
 from typing_extensions import TypedDict
 
 from folkmind.world.records import REPLAY, ChangeSet, Kind, Record, Records
@@ -22,12 +23,14 @@ class Stamp(NamedTuple):
 class _Client(TypedDict):
     """`outcomes` are the [seq, result, error] that the client may yet ask for again.
 
-    `turn` numbers the entries of all clients, which shows who has been silent longest.
+    `turn` numbers the entries of all clients, which shows who has been silent longest. `dropped`
+    is the last seq whose outcome had to go, to keep within the quota.
     """
 
     seq: int
     outcomes: list[list[Any]]
     turn: int
+    dropped: NotRequired[int]
 
 
 class _Epoch(TypedDict):
@@ -43,12 +46,15 @@ EPOCH: Kind[_Epoch] = Kind("epoch", REPLAY, _Epoch)
 
 
 class Ledger:
-    def __init__(self, records: Iterable[Record]) -> None:
+    def __init__(self, records: Iterable[Record], max_bytes: int = 0) -> None:
+        self._max_bytes = max_bytes
         self._records = Records()
         for record in records:
             self._records.load(record)
         clients = sorted(self._records.items(CLIENT), key=lambda item: item[1]["turn"])
         self._entries_made = clients[-1][1]["turn"] if clients else 0
+        self._sizes = {name: _size(name, client) for name, client in clients if max_bytes}
+        self._size = sum(self._sizes.values())
         # Runs ahead of the records, which follow at the commit. The longest silent comes first.
         self._accepted = {name: client["seq"] for name, client in clients}
 
@@ -88,6 +94,9 @@ class Ledger:
         for seq, result, error in client["outcomes"] if client else ():
             if seq == stamp.seq:
                 return FolkmindError.from_wire(error) if error else result
+        if client and stamp.seq <= client.get("dropped", 0):
+            message = "This write was handled before, but the world had no room to keep its answer."
+            return FolkmindError(ErrorCode.OUTCOME_UNKNOWN, message)
         return None
 
     def record(self, writes: Iterable[tuple[Stamp, Any]]) -> ChangeSet:
@@ -97,10 +106,14 @@ class Ledger:
             by_client.setdefault(write[0].client, []).append(write)
         for name, own in by_client.items():
             self._enter(name, own)
-        while len(self._accepted) > _CLIENTS_KEPT:
+        while self._size > self._max_bytes > 0 and self._drop_most_outcomes():
+            pass
+        while len(self._accepted) > _CLIENTS_KEPT or (
+            self._size > self._max_bytes > 0 and self._accepted
+        ):
             longest_silent = next(iter(self._accepted))
             del self._accepted[longest_silent]
-            self._records.put(CLIENT, longest_silent, None)
+            self._put(longest_silent, None)
         return self._records.take_changes()
 
     def _enter(self, name: str, writes: list[tuple[Stamp, Any]]) -> None:
@@ -117,4 +130,30 @@ class Ledger:
         entry = _Client(
             seq=last.seq, outcomes=wanted[-limits.MAX_UNANSWERED_WRITES :], turn=self._entries_made
         )
-        self._records.put(CLIENT, name, entry)
+        if known and known.get("dropped", 0) >= last.oldest:
+            entry["dropped"] = known["dropped"]
+        self._put(name, entry)
+
+    def _drop_most_outcomes(self) -> bool:
+        """From the client that has most, so that it cannot cost the others theirs."""
+        holders = [
+            (name, client) for name, client in self._records.items(CLIENT) if client["outcomes"]
+        ]
+        if not holders:
+            return False
+        name, client = max(holders, key=lambda holder: self._sizes[holder[0]])
+        half = (len(client["outcomes"]) + 1) // 2
+        dropped, kept = client["outcomes"][half - 1][0], client["outcomes"][half:]
+        self._put(name, {**client, "outcomes": kept, "dropped": dropped})
+        return True
+
+    def _put(self, name: str, client: _Client | None) -> None:
+        self._records.put(CLIENT, name, client)
+        self._size -= self._sizes.pop(name, 0)
+        if client and self._max_bytes:
+            self._sizes[name] = _size(name, client)
+            self._size += self._sizes[name]
+
+
+def _size(name: str, client: _Client) -> int:
+    return len(name) + len(to_json(client))

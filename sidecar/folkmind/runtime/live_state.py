@@ -52,6 +52,8 @@ class LiveState:
         self._kept: Counter[str] = Counter()
         self._runners: list[JobRunner] = []
         self._alarm = Alarm(self)
+        # From `delete_world` until something is stored again.
+        self.is_deleted = False
         self._job_delay = 0.0
         self._adopt(WorldState((), services, FEATURES))
         self.components = [each.component(self) for each in FEATURES if each.component]
@@ -153,6 +155,7 @@ class LiveState:
     def queue_effects(self, effects: Effects) -> None:
         """Sends them on their way to the store."""
         self.queue.add(effects)
+        self.is_deleted &= not effects.changes
         self.on_write(effects)
         self._alarm.follow_state()
         self.loader.schedule(character.name for character in effects.characters)
@@ -181,7 +184,7 @@ class LiveState:
         await self.queue.drain()
         try:
             self.queue.fence = self.queue.fence or await self.store.open()
-            ledger = Ledger(await self._read(REPLAY))
+            ledger = Ledger(await self._read(REPLAY), self.quota.ledger_bytes)
             records = await self._read(SETUP) + await self._read(WORLD)
             await self.quota.measure()
         except FolkmindError as error:
@@ -210,7 +213,7 @@ class LiveState:
         async with self.lock:
             self.invalidate()
             await self.queue.drain()
-            await self.store.close()
+            await self.store.close(remove=self.is_deleted)
             release_gradually(self.state.characters)
             # A world and its parts refer to each other, and full collections are rare.
             self._adopt(self.state.reloaded(()))

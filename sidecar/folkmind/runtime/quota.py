@@ -1,8 +1,11 @@
 """Keeps a world within the storage and the slots that its host allows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
-from folkmind.world.records import ChangeSet
+from folkmind.features import FEATURES
+from folkmind.world.kinds import TALLY
+from folkmind.world.records import SETUP, ChangeSet, Record
+from folkmind.world.state import WorldState
 from folkmind.world.store import WorldStore
 from folkmind_protocol import limits, wire
 from folkmind_protocol.errors import ErrorCode, FolkmindError
@@ -12,6 +15,8 @@ from folkmind_protocol.operation import Operation
 _SLACK = 1.1
 # A write's room leaves out what was written since the last measuring, so that must stay small.
 _UNMEASURED_SHARE = 0.1
+_LEDGER_SHARE = 0.1
+_LEAST_LEDGER_BYTES = 16 * 1024
 _RECORD_OVERHEAD = 32
 # A character takes about this much memory however little it stores.
 _CHARACTER_BYTES = 16 * 1024
@@ -26,6 +31,9 @@ class Quota:
         self._characters = characters
         self._store = store
         self._max_bytes = max_bytes
+        self.ledger_bytes = (
+            max(int(max_bytes * _LEDGER_SHARE), _LEAST_LEDGER_BYTES) if max_bytes else 0
+        )
         self._max_slots = max_slots
         self._measured = 0
         self._written = 0
@@ -63,10 +71,31 @@ class Quota:
             return
         size, room = 0, self._max_bytes * _SLACK - self._settled
         for (_, _, key), value in changes.items():
-            size += len(wire.pack(value)) + len(key) + _RECORD_OVERHEAD
+            size += _size(key, value)
             if size > room and write:
                 raise self._full()
         self._written += size
+
+    def require_room_for_new_game(self, state: WorldState) -> None:
+        """Before the work, which small definitions for many members can make long."""
+        sizes = (each.new_game_bytes(state) for each in FEATURES if each.new_game_bytes)
+        if self._max_bytes and sum(sizes) > self._max_bytes * _SLACK:
+            raise self._too_large()
+
+    def require_room_for(
+        self, state: WorldState, records: Iterable[Record], changes: ChangeSet
+    ) -> None:
+        """For a whole playthrough, beside the set-up that stays."""
+        if not self._max_bytes:
+            return
+        kept = {
+            record[:3]: record.value for record in (*state.records.in_partition(SETUP), *records)
+        }
+        room = self._max_bytes * _SLACK
+        for (_, kind, key), value in (kept | changes).items():
+            room -= _size(key, value) + _CHARACTER_BYTES * (kind == TALLY.name)
+            if room < 0:
+                raise self._too_large()
 
     async def require_slot(self, name: str) -> None:
         slots = await self._store.list_slots() if self._max_slots else []
@@ -84,9 +113,21 @@ class Quota:
     def _is_full(self) -> bool:
         return 0 < self._max_bytes <= self._settled + self._written
 
+    def _too_large(self) -> FolkmindError:
+        return FolkmindError(
+            ErrorCode.QUOTA_EXCEEDED,
+            f"This world may store {self._max_bytes / limits.MIB:g} MiB, and the new playthrough"
+            " would take more, so nothing was changed. An admin can make room with"
+            " list_definitions and withdraw_definition.",
+        )
+
     def _full(self) -> FolkmindError:
         return FolkmindError(
             ErrorCode.QUOTA_EXCEEDED,
             f"This world may store {self._max_bytes / limits.MIB:g} MiB, so the write was not"
             " applied. Forget memories, load an earlier slot, or start a new game.",
         )
+
+
+def _size(key: str, value: object) -> int:
+    return len(wire.pack(value)) + len(key) + _RECORD_OVERHEAD

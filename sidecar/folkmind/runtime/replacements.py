@@ -5,11 +5,13 @@ from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 from folkmind.runtime import exports
+from folkmind.runtime.quota import Quota
 from folkmind.runtime.registry import KINDS
 from folkmind.world.feature import Preparation, handler
 from folkmind.world.records import SETUP, ChangeSet, Record
 from folkmind.world.state import WorldState
 from folkmind_protocol.operation import Operation
+from folkmind_protocol.operations.administration import DeleteWorld
 from folkmind_protocol.operations.saves import ImportWorld, LoadSlot, NewGame, WorldLoaded
 
 
@@ -32,6 +34,20 @@ class Replacement(NamedTuple):
     source: str | list[Record]
     changes: ChangeSet
     event: WorldLoaded
+    deletes_world: bool = False
+
+
+class NewGameHandler:
+    def __init__(self, quota: Quota) -> None:
+        self._quota = quota
+
+    @handler
+    def new_game(self, state: WorldState, request: NewGame) -> Replacement:
+        self._quota.require_room_for_new_game(state)
+        fresh = WorldState(state.records.in_partition(SETUP), state.services, state.hooks)
+        for hook in filter(None, (each.on_new_game for each in state.hooks)):
+            hook(fresh, state)
+        return Replacement([], fresh.take_effects().changes, WorldLoaded(request.op, ""))
 
 
 @handler
@@ -40,11 +56,9 @@ def load_slot(state: WorldState, request: LoadSlot) -> Replacement:
 
 
 @handler
-def new_game(state: WorldState, request: NewGame) -> Replacement:
-    fresh = WorldState(state.records.in_partition(SETUP), state.services, state.hooks)
-    for hook in filter(None, (each.on_new_game for each in state.hooks)):
-        hook(fresh, state)
-    return Replacement([], fresh.take_effects().changes, WorldLoaded(request.op, ""))
+def delete_world(state: WorldState, request: DeleteWorld) -> Replacement:
+    setup: ChangeSet = {record[:3]: None for record in state.records.in_partition(SETUP)}
+    return Replacement([], setup, WorldLoaded(request.op, ""), deletes_world=True)
 
 
 @handler

@@ -9,11 +9,13 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from folkmind.runtime import replacements
+from folkmind.runtime.administration import AdministrationHandlers
 from folkmind.runtime.calls import Call
 from folkmind.runtime.commits import REPLAYED
 from folkmind.runtime.eviction import release_gradually
 from folkmind.runtime.live_state import LiveState
 from folkmind.runtime.registry import HANDLERS, PREPARATIONS
+from folkmind.runtime.revocations import is_revoked
 from folkmind.runtime.slots import SlotHandlers
 from folkmind.runtime.status import StatusHandlers
 from folkmind.runtime.watchers import Watchers
@@ -59,12 +61,25 @@ class World:
         self.watchers = Watchers(live)
         self._status = StatusHandlers(name, live, list_worlds)
         self._own_handlers = handlers_in(
-            replacements, SlotHandlers(live), self._status, self.watchers, *live.components
+            replacements,
+            replacements.NewGameHandler(live.quota),
+            SlotHandlers(live),
+            AdministrationHandlers(self.callers),
+            self._status,
+            self.watchers,
+            *live.components,
         )
 
     @property
     def epoch(self) -> int:
         return self._live.queue.ledger.epoch
+
+    @property
+    def is_deleted(self) -> bool:
+        return self._live.is_deleted
+
+    def has_revoked(self, subject: str, issued_at: float) -> bool:
+        return is_revoked(self._live.state, subject, issued_at)
 
     async def open(self) -> None:
         """A damaged world opens too. Its calls fail, except those that can replace it."""
@@ -209,6 +224,7 @@ class World:
             state.retrieved = None
             call.caller.push(retrieved)
         if callable(outcome):
+            live.is_deleted &= not call.stamp
             queue.add_action(call, outcome)
         elif call.stamp:
             queue.answer_after_commit(call, outcome)
@@ -244,7 +260,10 @@ class World:
             prepared = await self._prepare(call, request)
             if isinstance(call.request, FolkmindError):
                 raise call.request
-            source, changes, event = await asyncio.to_thread(self._run, request, *prepared)
+            made = await asyncio.to_thread(self._replacement, request, *prepared)
+            source, changes, event, deletes_world = made
+            for slot in await live.store.list_slots() if deletes_world else ():
+                await live.store.delete_slot(slot["name"], live.queue.fence)
             live.invalidate()
             ledger.raise_epoch(call.stamp.client)
             changes |= ledger.record([(call.stamp, None)])
@@ -252,6 +271,7 @@ class World:
         except FolkmindError as error:
             await self._refuse(call, not_retryable(error))
             return
+        live.is_deleted = deletes_world
         for component in live.components:
             component.interrupt(f"The world was replaced by {request.op}.")
         release_gradually(live.state.characters)
@@ -263,6 +283,13 @@ class World:
             await live.refresh()
         except FolkmindError as error:
             _log.error("Could not read the world after replacing it: %s", error)
+
+    def _replacement(self, request: Operation, *prepared: Any) -> replacements.Replacement:
+        """A slot is never refused: it kept to the quota when it was saved."""
+        made: replacements.Replacement = self._run(request, *prepared)
+        if not (isinstance(made.source, str) or made.deletes_world):
+            self._live.quota.require_room_for(self._live.state, made.source, made.changes)
+        return made
 
     async def _refuse(self, call: Call, error: FolkmindError) -> None:
         """Through the ledger where possible, so that a replay gets the same answer."""

@@ -66,6 +66,11 @@ class Worlds:
                 elif also_connected:
                     world.unload_characters()
 
+    def note_departure(self, world: World) -> None:
+        """A deleted world is removed from the storage as soon as it has no clients."""
+        if world.is_deleted and not world.callers and self._open.get(world.name) is world:
+            self._retire(world)
+
     def stop_opening(self) -> list[World]:
         """Returns those that are open."""
         self._is_stopping = True

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections import Counter
 from contextlib import suppress
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
@@ -17,7 +18,8 @@ from folkmind.server.options import Options
 from folkmind.server.outbox import Outbox
 from folkmind.server.requests import known_events, read_hello, require_binary
 from folkmind.server.session import Admission, Session
-from folkmind.server.throttle import Throttle
+from folkmind.server.throttle import Throttle, WorldThrottle
+from folkmind.tokens import Grant
 from folkmind.world.failures import as_folkmind_error
 from folkmind_protocol import limits, wire
 from folkmind_protocol.errors import ErrorCode, FolkmindError
@@ -29,6 +31,8 @@ _log = logging.getLogger(__name__)
 
 _REFUSAL_SECONDS = 2
 _CLOSE_SECONDS = 1
+# Only a hello shows who is an admin, so this many connections past the limit may say theirs.
+_SPARE_FOR_ADMINS = 16
 
 
 class Connections:
@@ -39,7 +43,7 @@ class Connections:
         self._metrics = metrics
         self._count = 0
         self._sessions: dict[Session, tuple[World, ServerConnection]] = {}
-        self._throttles: WeakKeyDictionary[World, Throttle] = WeakKeyDictionary()
+        self._throttles: WeakKeyDictionary[World, WorldThrottle] = WeakKeyDictionary()
         if metrics:
             metrics.connections.set_function(lambda: len(self._sessions))
 
@@ -83,19 +87,27 @@ class Connections:
     async def _admit(self, socket: ServerConnection) -> Admission | None:
         facts = {"peer": str((socket.remote_address or [""])[0])}
         try:
-            self._require_room()
+            self._require_room(_SPARE_FOR_ADMINS if self._options.secrets else 0)
             hello, grant = read_hello(wire.unpack(await _first_frame(socket)), self._options)
             facts |= {"world": hello.world, "subject": grant.subject}
             known_events(hello.events)
+            if not grant.is_admin:
+                self._require_room()
             world = await self._worlds.open(hello.world)
-            self._require_room(world)
+            self._require_room(_SPARE_FOR_ADMINS)
+            if world.has_revoked(grant.subject, grant.issued_at):
+                raise FolkmindError(ErrorCode.UNAUTHORIZED, "The token was revoked. Get a new one.")
+            if not grant.is_admin:
+                self._make_room_in(world, grant.holder)
         except ConnectionClosed:
             raise
         except Exception as error:
             refusal = as_folkmind_error(error)
         else:
             self._note("admitted", facts)
-            return Admission(hello, grant, world, self._options.heartbeat, self._throttle(world))
+            return Admission(
+                hello, grant, world, self._options.heartbeat, self._throttle(world, grant)
+            )
         self._note(refusal.code, facts | {"code": refusal.code})
         Outbox(socket).send([wire.Tag.ERROR, wire.HELLO_ID, refusal.to_wire()])
         # Godot discards a message that arrives together with the close, so the client goes first.
@@ -103,21 +115,34 @@ class Connections:
             await asyncio.wait_for(socket.wait_closed(), _REFUSAL_SECONDS)
         return None
 
-    def _require_room(self, world: World | None = None) -> None:
-        limit, world_limit = self._options.connection_limit, self._options.world_limits.connections
+    def _require_room(self, spare: int = 0) -> None:
+        limit = self._options.connection_limit
         if self.is_stopping:
-            message = "The sidecar is stopping."
-        elif self._count > limit:
-            message = f"The sidecar has its limit of {limit} connections."
-        elif world and 0 < world_limit <= len(world.callers):
-            message = f"The world has its limit of {world_limit} connections."
-        else:
-            return
-        raise FolkmindError(ErrorCode.BUSY, message, retryable=True)
+            raise _busy("The sidecar is stopping.")
+        if self._count > limit + spare:
+            raise _busy(f"The sidecar has its limit of {limit} connections.")
 
-    def _throttle(self, world: World) -> Throttle | None:
-        rate = self._options.world_limits.requests_per_second
-        return self._throttles.setdefault(world, Throttle(rate)) if rate else None
+    def _make_room_in(self, world: World, holder: str) -> None:
+        """In a full world, whoever has most connections gives one up to somebody with fewer."""
+        limit = self._options.world_limits.connections
+        players = [
+            each
+            for each in world.callers
+            if isinstance(each, Session) and each.holder and each.accepting
+        ]
+        if not 0 < limit <= len(players):
+            return
+        counts = Counter(each.holder for each in players)
+        ((largest, most),) = counts.most_common(1)
+        if most < counts[holder] + 2:
+            raise _busy(f"The world has its limit of {limit} connections.")
+        next(each for each in players if each.holder == largest).dismiss()
+
+    def _throttle(self, world: World, grant: Grant) -> Throttle | None:
+        if not (rate := self._options.world_limits.requests_per_second):
+            return None
+        shared = self._throttles.setdefault(world, WorldThrottle(rate))
+        return shared.of(grant.holder, is_admin=grant.is_admin)
 
     def _note(self, outcome: str, facts: dict[str, str]) -> None:
         if self._metrics:
@@ -126,6 +151,10 @@ class Connections:
         if self._options.is_hosted and outcome != ErrorCode.REDIRECT:
             world = facts.get("world", "")
             _log.info("Hello from %s for %r: %s", facts["peer"], world, outcome, extra=facts)
+
+
+def _busy(message: str) -> FolkmindError:
+    return FolkmindError(ErrorCode.BUSY, message, retryable=True)
 
 
 async def _close(socket: ServerConnection, code: CloseCode) -> None:

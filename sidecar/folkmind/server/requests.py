@@ -78,11 +78,15 @@ def read_operation(request: Request, size: int, grant: Grant) -> Operation:
             f"There is no operation {quoted(request.op)}{suggestion(request.op, OPERATIONS)}"
             f" in Folkmind {VERSION}.",
         )
-    require_scope(request.op, operation.scope, grant)
+    if not operation.is_allowed(grant.scopes):
+        require_scope(request.op, operation.scope, grant)
     if size > limits.MAX_REQUEST_BYTES and not operation.bulk:
         raise too_large(request.op, size, limits.MAX_REQUEST_BYTES)
     if operation.writes and not request.seq:
         raise FolkmindError(
             ErrorCode.MALFORMED, f"{request.op} is a write, and needs a seq of 1 or more."
         )
-    return validate(operation, request.args, request.op)
+    given = validate(operation, request.args, request.op)
+    if given.changes_definitions():
+        require_scope(request.op, operation.scope, grant)
+    return given

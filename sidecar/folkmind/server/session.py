@@ -50,6 +50,7 @@ _MAX_UNANSWERED = 2 * limits.MAX_UNANSWERED_WRITES
 _MAX_UNANSWERED_BYTES = 4 * limits.MAX_REQUEST_BYTES
 # A larger request is checked and run on a thread, so that it holds up no other world.
 _LARGE_BYTES = 16 * 1024
+_WRITING = frozenset(Scope) - {Scope.READ, Scope.SECRETS}
 # These change the connection and not the world, but in order with its calls.
 _CONTROLS = ("subscribe", "hold")
 
@@ -77,6 +78,8 @@ class Session:
         self.halted_by: FolkmindError | None = None
         self.sees_secrets = Scope.SECRETS in admission.grant.scopes
         self.sees_other_worlds = admission.grant.world is None
+        self.subject = admission.grant.subject
+        self.holder = "" if admission.grant.is_admin else admission.grant.holder
         self.accepting = True
         self._grant = admission.grant
         self._heartbeat = admission.heartbeat
@@ -112,6 +115,7 @@ class Session:
             await self.finish()
             self._world.leave(self)
             self._world.callers.discard(self)
+            self._worlds.note_departure(self._world)
             self._world.used_at = time.monotonic()
 
     def dismiss(self) -> None:
@@ -170,8 +174,7 @@ class Session:
 
     async def _read(self) -> None:
         joiner = PartJoiner()
-        is_admin = Scope.ADMIN in self._grant.scopes
-        largest = limits.MAX_BULK_BYTES if is_admin else limits.MAX_PLAYER_BYTES
+        largest = limits.MAX_BULK_BYTES if self._grant.is_admin else limits.MAX_PLAYER_BYTES
         received = 0
         # Or a client that connects for each request would never wait, and the others would.
         if self._throttle and (wait := self._throttle.wait):
@@ -197,7 +200,9 @@ class Session:
                 self._reply(None, too_large("The request", joiner.held, largest))
                 return
             received += 1
-            if self._throttle and (wait := self._throttle.charge(message, began)):
+            if self._throttle and (
+                wait := self._throttle.charge(message, began, self._grant.scopes)
+            ):
                 await self._pause(wait)
             if self._has_too_many_unanswered():
                 await self.finish()
@@ -252,7 +257,8 @@ class Session:
             operation = error
         declared = OPERATIONS.get(request.op)
         stamp = None
-        if request.seq and (declared is None or declared.writes):
+        # A token that cannot write at all leaves nothing in the ledger either.
+        if request.seq and (declared is None or declared.writes) and self._grant.scopes & _WRITING:
             # A client that leaves `oldest` out is taken to send one write at a time.
             stamp = Stamp(self._client, request.seq, request.oldest or request.seq, request.epoch)
         return Call(self, request.id, operation, stamp, size > _LARGE_BYTES, request.hold)

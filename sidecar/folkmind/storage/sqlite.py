@@ -1,6 +1,7 @@
 """The default store: SQLite files in a data folder."""
 
 import asyncio
+import shutil
 from collections.abc import AsyncIterator, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -65,9 +66,11 @@ class SqliteStore:
     async def delete_slot(self, slot: str, fence: int) -> None:
         await self._run(lambda: self._folder.delete_slot(slot, fence))
 
-    async def close(self) -> None:
+    async def close(self, *, remove: bool = False) -> None:
         with suppress(FolkmindError):  # All that was committed is in the journal.
             await self._run(self._folder.close)
+            if remove:
+                await self._run(lambda: shutil.rmtree(self._folder.path.parent))
         self._is_closed = True
         self._thread.shutdown(wait=False)
 

@@ -23,5 +23,8 @@ class Caller(Protocol):
 class ConnectedCaller(Caller, Protocol):
     """A caller that stays connected."""
 
+    # Whom its token names, if anybody.
+    subject: str
+
     def dismiss(self) -> None:
         """Ends the connection at once, with no more answers."""

@@ -39,6 +39,11 @@ class Feature(Hooks):
     kinds: Sequence[Kind[Any]] = ()
     handlers: Handlers = field(default_factory=dict)
     preparations: Mapping[type[Operation], Preparation] = field(default_factory=dict)
+    # For an admin: the kinds of record that make up each sort of definition, and the settings.
+    definitions: Mapping[str, Sequence[Kind[Any]]] = field(default_factory=dict)
+    settings: Mapping[str, Callable[[WorldState], dict[str, Any]]] = field(default_factory=dict)
+    # At least so many bytes would be stored by `on_new_game`. It must be quick.
+    new_game_bytes: Callable[[WorldState], int] | None = None
     # By name, so that a later feature can do a job in place of an earlier one.
     jobs: Callable[[Host], Mapping[str, Job]] | None = None
     component: Callable[[Host], Component] | None = None

@@ -54,8 +54,11 @@ class WorldStore(Protocol):
 
     async def delete_slot(self, slot: str, fence: int) -> None: ...
 
-    async def close(self) -> None:
-        """Gives the world up. It never raises, also if the store was never opened or is lost."""
+    async def close(self, *, remove: bool = False) -> None:
+        """Gives the world up, or with `remove` deletes all that is left of it.
+
+        It never raises, also if the store was never opened or is lost.
+        """
 
 
 class Storage(Protocol):

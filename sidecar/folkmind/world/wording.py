@@ -22,6 +22,10 @@ PROMPT_SETTINGS: Kind[dict[str, Any]] = Kind(
 )
 
 
+def prompt_settings(state: WorldState) -> dict[str, Any]:
+    return PromptSettings.model_validate(state.records.get(PROMPT_SETTINGS) or {}).model_dump()
+
+
 def wording_of(state: WorldState) -> Wording:
     calendar = Calendar(state.settings.day_length, state.settings.midnight)
     return Wording(state.records.get(PROMPT_SETTINGS) or {}, calendar)

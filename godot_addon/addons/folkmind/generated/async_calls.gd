@@ -14,6 +14,47 @@ func _init(caller: _Caller) -> void:
 	_caller = caller
 
 
+## Returns all the settings of the world, also those that have their default value. [br]
+## The keys are "world", "gossip", "blocks", "archive", "prompts" and "conversation", as in the
+## [code]configure_[/code] calls, and "feeling_axes" and "attributes".
+func get_settings() -> Dictionary:
+	var sent := {}
+	return await _caller.resolve("get_settings", sent, {})
+
+
+## Returns the world's definitions, sorted by kind and name.
+func list_definitions() -> Array:
+	var sent := {}
+	return await _caller.resolve("list_definitions", sent, [])
+
+
+## Removes a definition that [code]list_definitions[/code] shows. [br]
+## Memories that it has already given stay in this playthrough, but a new game does not get
+## them. Axes and attributes go back to their defaults. [br]
+## The [code]await[/code] ends when the write is on disk. Returns whether it succeeded.
+func withdraw_definition(kind: String, name: String = "") -> bool:
+	var sent := {"kind": kind, "name": name}
+	return await _caller.resolve("withdraw_definition", sent, false)
+
+
+## Ends the connections of a token's [code]subject[/code], and refuses all its present tokens
+## from now on. [br]
+## A token that you make after this call works. It affects only this world. [br]
+## The [code]await[/code] ends when the write is on disk. Returns whether it succeeded.
+func revoke_tokens(subject: String) -> bool:
+	var sent := {"subject": subject}
+	return await _caller.resolve("revoke_tokens", sent, false)
+
+
+## Deletes this world with all its slots, settings and definitions. This cannot be undone. [br]
+## Clients that are still connected see an empty world. It leaves [code]list_worlds[/code] when
+## the last of them has gone, unless one of them has written to it. [br]
+## The [code]await[/code] ends when the write is on disk. Returns whether it succeeded.
+func delete_world() -> bool:
+	var sent := {}
+	return await _caller.resolve("delete_world", sent, false)
+
+
 ## Adds a turn of the game to the archive. [br]
 ## You can skip turn numbers. A turn is refused if its number is not higher than the last one. [br]
 ## The [code]await[/code] ends when the write is on disk. Returns whether it succeeded.

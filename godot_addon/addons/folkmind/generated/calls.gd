@@ -79,8 +79,8 @@ signal memory_retrieved(agent: String, memories: Array)
 signal slot_saved(slot: String)
 ## A slot was deleted.
 signal slot_deleted(slot: String)
-## The whole world was replaced. [code]cause[/code] is "load_slot", "new_game" or
-## "import_world".
+## The whole world was replaced. [code]cause[/code] is "load_slot", "new_game", "import_world"
+## or "delete_world".
 signal world_loaded(cause: String, slot: String)
 ## Files were imported. There are no separate signals for the imported memories.
 signal files_imported(report: Dictionary)
@@ -100,6 +100,47 @@ var _get_feeling_shortcuts := _held.get_shortcuts("get_feeling")
 var _knows_shortcuts := _held.get_shortcuts("knows")
 var _get_relationship_score_shortcuts := _held.get_shortcuts("get_relationship_score")
 var _get_relationship_status_shortcuts := _held.get_shortcuts("get_relationship_status")
+
+
+## Returns all the settings of the world, also those that have their default value. [br]
+## The keys are "world", "gossip", "blocks", "archive", "prompts" and "conversation", as in the
+## [code]configure_[/code] calls, and "feeling_axes" and "attributes".
+func get_settings() -> Dictionary:
+	var sent := {}
+	return _caller.block("get_settings", sent, {})
+
+
+## Returns the world's definitions, sorted by kind and name.
+func list_definitions() -> Array:
+	var sent := {}
+	return _caller.block("list_definitions", sent, [])
+
+
+## Removes a definition that [code]list_definitions[/code] shows. [br]
+## Memories that it has already given stay in this playthrough, but a new game does not get
+## them. Axes and attributes go back to their defaults. [br]
+## Returns whether it succeeded.
+func withdraw_definition(kind: String, name: String = "") -> bool:
+	var sent := {"kind": kind, "name": name}
+	return _caller.block("withdraw_definition", sent, false)
+
+
+## Ends the connections of a token's [code]subject[/code], and refuses all its present tokens
+## from now on. [br]
+## A token that you make after this call works. It affects only this world. [br]
+## Returns whether it succeeded.
+func revoke_tokens(subject: String) -> bool:
+	var sent := {"subject": subject}
+	return _caller.block("revoke_tokens", sent, false)
+
+
+## Deletes this world with all its slots, settings and definitions. This cannot be undone. [br]
+## Clients that are still connected see an empty world. It leaves [code]list_worlds[/code] when
+## the last of them has gone, unless one of them has written to it. [br]
+## Returns whether it succeeded.
+func delete_world() -> bool:
+	var sent := {}
+	return _caller.block("delete_world", sent, false)
 
 
 ## Adds a turn of the game to the archive. [br]

@@ -36,6 +36,11 @@ const SIGNALLED := 8
 const REPLACING := 16
 
 const OPERATIONS := {
+	"get_settings": 0,
+	"list_definitions": BULK,
+	"withdraw_definition": WRITES,
+	"revoke_tokens": WRITES,
+	"delete_world": WRITES | BULK | REPLACING,
 	"record_turn": WRITES | QUEUED,
 	"get_context_for_prompt": 0,
 	"get_context_adaptive": 0,
@@ -150,6 +155,7 @@ const OPERATIONS := {
 
 ## Arguments at these values need not be sent.
 const DEFAULTS := {
+	"withdraw_definition": {"name": ""},
 	"record_turn": {"state_delta": {}},
 	"get_context_adaptive": {"token_budget": 1000},
 	"get_archived_events": {"count": 100},

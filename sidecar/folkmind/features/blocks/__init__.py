@@ -17,4 +17,6 @@ FEATURE = Feature(
     preparations={CallTool: tools.embed_query},
     on_clock_shift=records.shift_histories,
     on_character_renamed=records.rename,
+    definitions={"blocks": [records.DEFINITIONS], "shared_block": [records.SHARED_WORDING]},
+    settings={"blocks": lambda state: records.block_settings(state).model_dump()},
 )

@@ -9,4 +9,5 @@ FEATURE = Feature(
     jobs=jobs.jobs_for,
     component=turns.Turns,
     on_character_renamed=records.rename,
+    settings={"conversation": lambda state: records.conversation_settings(state).model_dump()},
 )

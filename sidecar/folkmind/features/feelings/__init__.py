@@ -10,4 +10,6 @@ FEATURE = Feature(
     on_clock_shift=records.shift_feelings,
     on_memories_forgotten=records.keep_causes_secret,
     on_character_renamed=records.rename,
+    definitions={"feeling_axes": [records.AXES]},
+    settings={"feeling_axes": records.defined_axes},
 )

@@ -32,6 +32,10 @@ def axes_of(state: WorldState) -> Mapping[str, Axis]:
     return {name: Axis(**fields) for name, fields in defined.items()}
 
 
+def defined_axes(state: WorldState) -> dict[str, Any]:
+    return {name: axis._asdict() for name, axis in axes_of(state).items()}
+
+
 def axis_of(state: WorldState, name: str) -> Axis | None:
     defined = state.records.get(AXES)
     if defined is None:

@@ -24,4 +24,7 @@ FEATURE = Feature(
     on_memories_forgotten=origins.mark_forgotten,
     on_character_renamed=renaming.rename,
     reserves_secret_id=origins.is_secret_lie,
+    definitions={"memories": [authored.DEFINITIONS], "attributes": [facts.ATTRIBUTES]},
+    settings={"attributes": facts.defined_attributes},
+    new_game_bytes=authored.new_game_bytes,
 )

@@ -4,6 +4,7 @@ import hashlib
 import json
 from typing import Any
 
+from pydantic_core import to_json
 from typing_extensions import TypedDict
 
 from folkmind.features.memories import facts
@@ -19,6 +20,9 @@ from folkmind_protocol.memories import Memory, NewMemory
 from folkmind_protocol.operations.memories import DefineMemories
 from folkmind_protocol.validation import quoted
 from folkmind_protocol.values import Name
+
+# Its time, its order and its digests.
+_BYTES_BESIDE_A_COPY = 100
 
 Definitions = dict[str, dict[str, Any]]
 
@@ -64,6 +68,15 @@ def out_of_reach(state: WorldState, known: Definitions) -> Definitions:
 def apply_all(state: WorldState, ended: WorldState) -> None:
     for agent, definitions in sorted(state.records.items(DEFINITIONS)):
         _apply(state, agent, {d["id"]: d for d in definitions}, withdraw_others=False)
+
+
+def new_game_bytes(state: WorldState) -> int:
+    return sum(copy_bytes(definitions) for _, definitions in state.records.items(DEFINITIONS))
+
+
+def copy_bytes(definitions: list[dict[str, Any]]) -> int:
+    """The least that one character's copy of these takes."""
+    return len(to_json(definitions)) + _BYTES_BESIDE_A_COPY * len(definitions)
 
 
 def by_id(state: WorldState, agent: str, given: list[NewMemory]) -> Definitions:

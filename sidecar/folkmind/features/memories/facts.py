@@ -27,6 +27,10 @@ def rule_of(state: WorldState, attribute: str) -> Rule:
     return default._replace(**fields) if fields else default
 
 
+def defined_attributes(state: WorldState) -> dict[str, Any]:
+    return {name: rule_of(state, name)._asdict() for name in state.records.get(ATTRIBUTES) or ()}
+
+
 def require_attribute(state: WorldState, attribute: str) -> None:
     defined = state.records.get(ATTRIBUTES)
     if defined and attribute not in defined and attribute != IDENTITY:

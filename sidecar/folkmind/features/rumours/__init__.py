@@ -17,4 +17,7 @@ FEATURE = Feature(
     on_memories_changed=refuting.follow_memories,
     on_character_forgotten=groups.leave_all_groups,
     on_character_renamed=groups.rename,
+    definitions={"group": [groups.LORE, groups.FOUNDERS]},
+    settings={"gossip": settings.gossip_settings},
+    new_game_bytes=groups.new_game_bytes,
 )

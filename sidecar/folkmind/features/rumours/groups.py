@@ -11,6 +11,7 @@ from folkmind.features.memories.authored import (
     Definitions,
     by_id,
     catch_up,
+    copy_bytes,
     digest,
     out_of_reach,
     still_applied,
@@ -62,6 +63,13 @@ def define_group(state: WorldState, request: messages.DefineGroup) -> None:
 def found_all(state: WorldState, ended: WorldState) -> None:
     for group, founders in sorted(state.records.items(FOUNDERS)):
         _found(state, group, _lore(state, group), founders)
+
+
+def new_game_bytes(state: WorldState) -> int:
+    return sum(
+        len(founders) * copy_bytes(state.records.get(LORE, group) or [])
+        for group, founders in state.records.items(FOUNDERS)
+    )
 
 
 @handler

@@ -3,4 +3,7 @@
 from folkmind.features.settings import handlers
 from folkmind.world.feature import Feature, handlers_in
 
-FEATURE = Feature(handlers=handlers_in(handlers))
+FEATURE = Feature(
+    handlers=handlers_in(handlers),
+    settings={"world": lambda state: state.settings.model_dump()},
+)

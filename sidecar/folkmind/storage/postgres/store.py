@@ -29,6 +29,7 @@ _log = logging.getLogger(__name__)
 
 _CLAIM = "SELECT id, format, fence, owner, owner_url FROM folkmind.claim($1, $2, $3, $4)"
 # It need not wait for the disk: a crash frees every world anyway.
+_REMOVE = "DELETE FROM folkmind.worlds WHERE id = $1 AND owner = $2 AND fence = $3"
 _RELEASE = """
 UPDATE folkmind.worlds SET owner = NULL, owner_url = NULL
 WHERE id = $1 AND owner = $2 AND fence = $3
@@ -114,12 +115,12 @@ class PostgresStore:
 
         await self._change(delete)
 
-    async def close(self) -> None:
+    async def close(self, *, remove: bool = False) -> None:
         self._has_ended = True
         fence, self._fence = self._fence, 0
         if fence:
             self._lease.dependants.discard(self._lose)
-            await self._release(fence)
+            await self._release(fence, _REMOVE if remove else _RELEASE)
 
     async def _take_over(self) -> None:
         lease = self._lease = self._current_lease()
@@ -135,10 +136,10 @@ class PostgresStore:
         self._fence = fence
         lease.dependants.add(self._lose)
 
-    async def _release(self, fence: int) -> None:
+    async def _release(self, fence: int, statement: str = _RELEASE) -> None:
         """If it fails, others still send clients here, and this sidecar opens the world again."""
         release = self._lease.commits.run(
-            lambda connection: self._fenced(connection, _RELEASE, fence)
+            lambda connection: self._fenced(connection, statement, fence)
         )
         with suppress(FolkmindError, TimeoutError):
             await asyncio.wait_for(release, _RELEASE_SECONDS)

@@ -1,4 +1,6 @@
-"""Plays many worlds on two sidecars and one PostgreSQL, then kills one and freezes the other.
+"""Plays many worlds on two sidecars and one PostgreSQL, also beside a greedy client.
+
+Then it kills one sidecar and freezes the other.
 
     python -m benchmarks.hosting DATA_FOLDER/recall/locomo-dev.json
 
@@ -41,7 +43,10 @@ class Trial:
     async def run(self) -> bool:
         first, second = self.hosts
         await self._fill()
-        await self._measure("Steady", self._options.rate)
+        quiet = await self._measure("Steady", self._options.rate)
+        await self._beside_a_greedy_client(quiet)
+        if self._options.greedy_only:
+            return True
         await self._measure("Flat out", 0)
         await self._disturb("Kill", first.kill, self._players[0::2])
         await asyncio.to_thread(first.start)
@@ -82,7 +87,7 @@ class Trial:
 
         self._players += await asyncio.gather(*map(arrive, numbers))
 
-    async def _measure(self, title: str, rate: float) -> None:
+    async def _measure(self, title: str, rate: float) -> Tally:
         seconds, log = self._cpu_seconds(), self._log_position()
         began = time.monotonic()
         async with self._playing(rate) as tally:
@@ -94,6 +99,25 @@ class Trial:
         costs = ", ".join(f"{who} {1000 * cpu / requests:.2f}" for who, cpu in spent.items())
         logged = (self._log_position() - log) / len(tally.writes)
         print(f"  CPU ms a request: {costs}; {logged:.0f} bytes of WAL a write")
+        return tally
+
+    async def _beside_a_greedy_client(self, quiet: Tally) -> None:
+        """At a low priority, since a real one would not take the server's processors."""
+        command = [sys.executable, "-m", "benchmarks.hosting.greedy", self.hosts[0].url]
+        pipe = asyncio.subprocess.PIPE
+        greedy = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe)
+        psutil.Process(greedy.pid).nice(19)
+        await greedy.stdout.readline()
+        busy = await self._measure("Beside a greedy client", self._options.rate)
+        greedy.stdin.close()
+        made = (await greedy.stdout.readline()).decode().strip()
+        greedy.kill()
+        await greedy.wait()
+        ratios = ", ".join(
+            f"{kind} {np.quantile(times, 0.99) / np.quantile(vars(quiet)[kind], 0.99):.1f}x"
+            for kind, times in vars(busy).items()
+        )
+        print(f"  p99 against the steady one: {ratios}; its calls: {made}")
 
     async def _disturb(
         self,
@@ -171,6 +195,7 @@ def main() -> None:
     parser.add_argument("--worlds", type=int, default=500)
     parser.add_argument("--rate", type=float, default=0.5, help="a player's requests a second")
     parser.add_argument("--seconds", type=float, default=30, help="of each measured phase")
+    parser.add_argument("--greedy-only", action="store_true", help="stop after the greedy client")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, Postgres(Path(folder) / "postgres") as server:
         trial = Trial(options, Path(folder), server.new_database())

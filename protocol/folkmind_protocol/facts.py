@@ -10,6 +10,8 @@ from folkmind_protocol.values import Flag, Message, Name, Seconds
 
 # The built-in attribute that says who somebody really is.
 IDENTITY = "is"
+# The built-in attributes of kind `many`, for what a speaker says and promises in a conversation.
+NOTED, PROMISED = "noted", "promised"
 
 
 def _value(value: object) -> object:

@@ -37,6 +37,10 @@ class Situation(PromptContext):
         default=True,
         description="Turn it off if you already use `get_system_prompt_addition` for the blocks.",
     )
+    include_day: Flag = Field(default=False, description="The prompt says what day it is.")
+    withhold_secrets: Flag = Field(
+        default=False, description="The prompt has no secret, so a model cannot give one away."
+    )
 
 
 class PromptSettings(Message):

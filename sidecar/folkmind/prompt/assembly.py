@@ -17,9 +17,10 @@ from folkmind_protocol.operations.prompts import BuiltPrompt, PromptItem
 
 # A character's own memories count for a little more than the campaign's.
 _HISTORY_WEIGHT = 0.85
+_DAY_USEFULNESS = 0.99
 _STABLE_FIRST = (
     *("blocks", "important", "events", "status", "trends"),
-    *("relationships", "beliefs", "shared", "recent", "relevant"),
+    *("relationships", "beliefs", "day", "shared", "recent", "relevant"),
 )
 
 
@@ -32,6 +33,7 @@ class Material(NamedTuple):
     language: str = "english"
     """The language of search."""
     mark: Mark = lambda memory, text: text
+    day: str = ""
 
 
 def assemble(
@@ -55,6 +57,8 @@ def assemble(
     sections += block_sections(material.blocks, budget, wording)
     sections += [_weighed(section, remembered) for section in material.history]
     sections.append(relationship_section(material.company, said, wording))
+    if material.day:
+        sections.append(Section("day", "", [Item("day", material.day, _DAY_USEFULNESS)]))
     sections.sort(key=lambda section: _STABLE_FIRST.index(section.name))
 
     text, tokens, kept = fit(sections, budget, count)

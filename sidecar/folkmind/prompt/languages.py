@@ -15,7 +15,7 @@ ENGLISH = {
     "heard": "{source} told you that {text}",
     "heard_summary": "You were told: {text}",
     "doubted": "{text} (you doubt it)",
-    "secret": "{text} (a secret)",
+    "secret": "{text} (a secret) (do not reveal it)",
     "repeated": "{text} ({count} times)",
     "similar": "{text} (and {count} more like it)",
     "beliefs_heading": "What you believe now:",
@@ -50,6 +50,15 @@ ENGLISH = {
     "trend_lately": "• Lately: {direction}",
     "history_heading": "--- HISTORICAL CONTEXT ---",
     "history_ending": "--- END HISTORICAL CONTEXT ---",
+    "day": "It is day {count}.",
+    "date": "Today is {date}.",
+    "role": (
+        "You are {agent}, a character in a game, and {speaker} is talking to you. Answer with only"
+        " what you say aloud: one to three short sentences, in the speaker's language. Use what you"
+        " know of the speaker. Never claim to remember what is not written here."
+    ),
+    "speak_first": "({speaker} is here, and has said nothing yet. You speak first.)",
+    "actions_heading": "What you can do now, if you choose to (say so in your own words):",
 }
 
 CHINESE = ENGLISH | {
@@ -65,7 +74,7 @@ CHINESE = ENGLISH | {
     "heard": "{source}告诉你：{text}",
     "heard_summary": "你听说：{text}",
     "doubted": "{text}（你对此存疑）",
-    "secret": "{text}（这是秘密）",
+    "secret": "{text}（这是秘密）（不要说出去）",
     "repeated": "{text}（共{count}次）",
     "similar": "{text}（另有{count}件类似的事）",
     "beliefs_heading": "你现在相信的事：",
@@ -96,6 +105,14 @@ CHINESE = ENGLISH | {
     "trend_lately": "• 近期：{direction}",
     "history_heading": "--- 历史背景 ---",
     "history_ending": "--- 历史背景结束 ---",
+    "day": "今天是第{count}天。",
+    "date": "今天是{date}。",
+    "role": (
+        "你是游戏中的角色{agent}，{speaker}正在和你说话。只回答你说出口的话：一到三个短句，"
+        "使用对方的语言。运用你对对方的了解。这里没有写的事，绝不要声称记得。"
+    ),
+    "speak_first": "（{speaker}在这里，还没有说话。你先开口。）",
+    "actions_heading": "如果你愿意，你现在可以做这些事（用你自己的话说出来）：",
 }
 
 TEMPLATES = {"english": ENGLISH, "chinese": CHINESE}

@@ -9,6 +9,9 @@ from folkmind.memory.ranking import recency
 from folkmind.memory.table import MemoryTable
 from folkmind_protocol.memories import Memory
 
+# The tag of what was told in confidence. Not even a trusted friend hears of it by gossip.
+CONFIDED = "confided"
+
 _IMPORTANCE_SHARE = 0.6
 _RECENCY_SHARE = 0.4
 _STRANGERS_SHARE = 2 / 3

@@ -10,7 +10,7 @@ from folkmind.world.state import WorldState
 from folkmind.world.wording import wording_of
 from folkmind_protocol import limits
 from folkmind_protocol.errors import ErrorCode, FolkmindError
-from folkmind_protocol.facts import IDENTITY, Fact
+from folkmind_protocol.facts import IDENTITY, NOTED, PROMISED, Fact
 from folkmind_protocol.memories import NewMemory
 from folkmind_protocol.operations.beliefs import Attributes
 from folkmind_protocol.validation import quoted, suggestion
@@ -18,12 +18,16 @@ from folkmind_protocol.validation import quoted, suggestion
 ATTRIBUTES: Kind[dict[str, dict[str, Any]]] = Kind("attributes", SETUP, Attributes)
 
 _CHANGING = Rule()
-_IDENTITY = Rule("fixed", text="{subject} is {value}")
+_BUILT_IN = {
+    IDENTITY: Rule("fixed", text="{subject} is {value}"),
+    NOTED: Rule("many"),
+    PROMISED: Rule("many"),
+}
 
 
 def rule_of(state: WorldState, attribute: str) -> Rule:
     fields = (state.records.get(ATTRIBUTES) or {}).get(attribute)
-    default = _IDENTITY if attribute == IDENTITY else _CHANGING
+    default = _BUILT_IN.get(attribute, _CHANGING)
     return default._replace(**fields) if fields else default
 
 
@@ -33,7 +37,7 @@ def defined_attributes(state: WorldState) -> dict[str, Any]:
 
 def require_attribute(state: WorldState, attribute: str) -> None:
     defined = state.records.get(ATTRIBUTES)
-    if defined and attribute not in defined and attribute != IDENTITY:
+    if defined and attribute not in defined and attribute not in _BUILT_IN:
         raise _invalid(
             f"There is no attribute {quoted(attribute)}{suggestion(attribute, defined)}. The"
             f" attributes are {quoted(list(defined))}; define_attributes declares others."

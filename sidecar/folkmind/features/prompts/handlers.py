@@ -28,10 +28,11 @@ def build_prompt(
     state: WorldState, request: BuildPrompt, embedded: EmbeddedQuery | None = None
 ) -> BuiltPrompt:
     wording = wording_of(state)
-    material = gather(state, request, embedded, wording)
-    prompt, used = assemble(
-        material, request.token_budget, state.now, wording, token_counter(state)
-    )
+    with state.seeing_secrets(state.sees_secrets and not request.context.withhold_secrets):
+        material = gather(state, request, embedded, wording)
+        prompt, used = assemble(
+            material, request.token_budget, state.now, wording, token_counter(state)
+        )
     state.retrieve(request.agent, used)
     return prompt
 

@@ -1,5 +1,7 @@
 """Gathers from a world what `build_prompt` may say to one character."""
 
+from datetime import date
+
 from folkmind.features.archive.records import archive_settings, read_archive
 from folkmind.features.beliefs.recall import BeliefsInPrompt
 from folkmind.features.blocks.records import blocks_of
@@ -14,6 +16,7 @@ from folkmind.prompt.recollection import BELIEVED, Recollection, depth_for, reco
 from folkmind.prompt.relationships import Company, Felt
 from folkmind.prompt.repeats import Candidate, varied
 from folkmind.prompt.wording import Wording
+from folkmind.world.kinds import CLOCK
 from folkmind.world.state import WorldState
 from folkmind_protocol.memories import Memory
 from folkmind_protocol.operations.feelings import GetFeelings
@@ -26,10 +29,7 @@ def gather(
     state: WorldState, request: BuildPrompt, embedded: EmbeddedQuery | None, wording: Wording
 ) -> Material:
     agent, context, depth = request.agent, request.context, depth_for(request.token_budget)
-    relevant = []
-    if context.query.strip():
-        search = SearchMemories(agent=agent, query=context.query)
-        relevant = _relevant(state, search, embedded, depth)
+    relevant = relevant_to(state, agent, context.query, embedded, depth)
     company = [
         _company(state, agent, name, is_partner=name == context.other_agent)
         for name in dict.fromkeys([context.other_agent, *context.present])
@@ -54,18 +54,29 @@ def gather(
         mark=beliefs.marked,
         query=context.query,
         language=state.settings.language,
+        day=_day(state, wording) if context.include_day else "",
     )
 
 
-def _relevant(
-    state: WorldState, request: SearchMemories, embedded: EmbeddedQuery | None, depth: int
+def _day(state: WorldState, wording: Wording) -> str:
+    """Game time counts from the setting `start_time`."""
+    if state.records.get(CLOCK) is None:
+        return wording.fill("date", date=date.fromtimestamp(state.now).isoformat())
+    days = wording.calendar.days_ago(state.settings.start_time, state.now)
+    return wording.fill("day", count=days + 1)
+
+
+def relevant_to(
+    state: WorldState, agent: str, query: str, embedded: EmbeddedQuery | None, depth: int
 ) -> list[Candidate]:
-    index, search = prepare_search(state, request, embedded)
+    if not query.strip():
+        return []
+    index, search = prepare_search(state, SearchMemories(agent=agent, query=query), embedded)
     search.without_repeats = True
 
     def fetch(count: int) -> list[Memory]:
         search.count = count
-        return believed_first(state, request.agent, index, search)
+        return believed_first(state, agent, index, search)
 
     # The query may ask for the very things in which a series differs, so more of it stays.
     found = varied(fetch, depth, state.settings.language, per_series=depth // 2)

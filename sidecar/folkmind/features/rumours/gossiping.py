@@ -47,7 +47,8 @@ def _choose(state: WorldState, speaker: Character, listener: Character, count: i
         return False
 
     def may_tell(memory: Memory) -> bool:
-        if (memory.secret and not confides) or memory.confidence < settings["min_confidence"]:
+        is_kept = memory.secret and (not confides or gossip.CONFIDED in memory.tags)
+        if is_kept or memory.confidence < settings["min_confidence"]:
             return False
         if memory.refuted or (memory.timestamp < oldest and memory.importance < IMPORTANT):
             return False

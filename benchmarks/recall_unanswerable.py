@@ -3,7 +3,7 @@
     python -m benchmarks.recall_unanswerable [--model NAME]
 
 It also counts the paraphrases whose memory is among the first five results. The questions are in
-recall_questions.toml, and are model-labelled. Rules may be tuned on its half `tuning` alone.
+recall_questions.toml, and are model-labelled.
 """
 
 import argparse
@@ -14,7 +14,7 @@ from typing import NamedTuple
 from benchmarks.recall_fit import Embed, embedding, searches
 from folkmind.memory.ranking import HOUR
 
-HALVES = tomllib.loads(Path(__file__).with_name("recall_questions.toml").read_text("utf-8"))
+CHARACTERS = tomllib.loads(Path(__file__).with_name("recall_questions.toml").read_text("utf-8"))
 
 
 class Counts(NamedTuple):
@@ -24,9 +24,9 @@ class Counts(NamedTuple):
     found: int
 
 
-def measure(half: str, embed: Embed | None) -> Counts:
+def measure(character: str, embed: Embed | None) -> Counts:
     contents, never, paraphrases = (
-        HALVES[half][key] for key in ("memories", "never", "paraphrases")
+        CHARACTERS[character][key] for key in ("memories", "never", "paraphrases")
     )
     case = {
         "now": len(contents) * HOUR,
@@ -51,8 +51,8 @@ def main() -> None:
     parser.add_argument("--model", help="an embedding model: a hub name or a folder")
     model = parser.parse_args().model
     embed = embedding(model, {}) if model else None
-    for half in HALVES:
-        print(half, measure(half, embed))
+    for character in CHARACTERS:
+        print(character, measure(character, embed))
 
 
 if __name__ == "__main__":

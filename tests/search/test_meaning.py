@@ -8,6 +8,7 @@ import sys
 import numpy as np
 import pytest
 
+from benchmarks.recall_unanswerable import measure
 from folkmind.search.meaning import Meaning, Vectors, compact, embedded_text, from_text, to_text
 from folkmind.workers.embedder import Embedder, ModelUnavailableError
 from tests.search.mind import MODEL, Mind
@@ -36,6 +37,23 @@ def test_a_memory_is_found_by_its_meaning(embedder):
             sum(parts.values()) * math.prod(factors.values())
         )
         assert sum(explanation["terms"].values()) == pytest.approx(parts["words"])
+
+
+@pytest.mark.parametrize(("character", "answered", "found"), [("village", 9, 21), ("harbour", 8, 25)])
+def test_most_questions_about_what_never_happened_get_nothing(embedder, character, answered, found):
+    counts = measure(character, lambda text, _: compact(embedder.embed([text])[0]))
+    assert counts.answered <= answered
+    assert counts.found >= found
+
+
+def test_a_name_alone_answers_only_a_question_about_that_name(embedder):
+    mind = Mind(*VILLAGE, "Tom mended the roof")
+    for query, expected in {
+        "Did Tom join the navy?": [],
+        "Tell me about Tom": ["Tom mended the roof"],
+        "What did Tom repair?": ["Tom mended the roof"],
+    }.items():
+        assert mind.contents(query, meaning=meaning_of(query, mind, embedder)) == expected
 
 
 def test_a_weight_of_zero_leaves_meaning_out(embedder):

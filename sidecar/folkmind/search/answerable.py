@@ -9,19 +9,21 @@ from folkmind.search.sequence import Scores
 LONGEST_QUESTION = 6
 
 # Some memory is always the nearest to a query. An answer stands out from the rest by this much.
-_LEAST_CONTRAST = 0.225
+_LEAST_CONTRAST = 0.245
 # Of several words, one may be near a memory by chance. A single word has no such help.
 _LEAST_CONTRAST_OF_ONE_WORD = 0.2
 # If all memories are near the query, they are all about its topic.
 _MOST_USUAL = 0.2
 # Shared words raise a cosine although the rest differs: "Did Tom marry?" and "Tom fell".
-_RAISED_BY_WORDS = 0.25
+_RAISED_BY_TOPICS = 0.25
+_RAISED_BY_NAMES = 0.4
 
 
 def is_answerable(likeness: Likeness, asked: int, words: Scores, topics: Scores) -> bool:
     """Of the `asked` words of the query, each memory has `words`. Its `topics` are not names."""
     if 2 * words.max() > asked or 2 * topics.max() >= asked or words[~likeness.known].any():
         return True
-    usual = min(float(np.median(likeness.plain[likeness.known])), _MOST_USUAL)
-    contrast = float((likeness.plain - words * (_RAISED_BY_WORDS / asked)).max()) - usual
+    raised = (_RAISED_BY_TOPICS * topics + _RAISED_BY_NAMES * (words - topics)) / asked
+    cosines = (likeness.plain - raised)[likeness.known]
+    contrast = float(cosines.max()) - min(max(float(np.median(cosines)), 0), _MOST_USUAL)
     return contrast >= (_LEAST_CONTRAST if asked > 1 else _LEAST_CONTRAST_OF_ONE_WORD)

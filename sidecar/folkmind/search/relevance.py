@@ -106,7 +106,9 @@ class Relevance:
         self.parts["meaning"] = share * self.closeness
         self.matched[held] |= likeness.plain >= _LEAST_LIKENESS
         query = self.query
-        if 0 < len(query.asked) <= LONGEST_QUESTION and not query.asks_only_time:
+        # A model cannot see that a memory is of the time that is asked about.
+        is_timely = self.period_fit is not None and self.period_fit[self.matched].any()
+        if 0 < len(query.asked) <= LONGEST_QUESTION and not is_timely:
             words, topics = (
                 self._sums(np.array([term in terms for term in query.terms]))[held]
                 for terms in (query.asked, query.asked - query.names)

@@ -138,7 +138,7 @@ class Vocabulary:
             topics, names = _within_budget(topics), _within_budget(names)
         # What happened on a date is often told later, with a word such as "yesterday".
         asks_when = _ASKS_WHEN(query) is not None or any(each.fade for each in times.periods)
-        capitalised = filter(str.istitle, words[1:])
+        capitalised = [word for word in words[1:] if word[0].isupper()]
         found = topics + names + time_terms
         spans, terms, values = zip(*found, strict=True) if found else ((), (), ())
         return Query(

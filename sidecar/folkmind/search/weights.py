@@ -15,7 +15,7 @@ BY_WORDS = {
 WITH_A_MODEL = {
     "coverage": 1.34,
     "in_period": 0.67,
-    "named": 0.08,
+    "named": 0.07,
     "says_when": 0.66,
     "states": 0.2,
     "length": 1.1,

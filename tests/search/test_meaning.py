@@ -39,7 +39,9 @@ def test_a_memory_is_found_by_its_meaning(embedder):
         assert sum(explanation["terms"].values()) == pytest.approx(parts["words"])
 
 
-@pytest.mark.parametrize(("character", "answered", "found"), [("village", 9, 21), ("harbour", 8, 25)])
+@pytest.mark.parametrize(
+    ("character", "answered", "found"), [("village", 9, 21), ("harbour", 8, 25)]
+)
 def test_most_questions_about_what_never_happened_get_nothing(embedder, character, answered, found):
     counts = measure(character, lambda text, _: compact(embedder.embed([text])[0]))
     assert counts.answered <= answered

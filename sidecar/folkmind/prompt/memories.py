@@ -11,7 +11,7 @@ from folkmind.memory.table import SUMMARY_CATEGORY, MemoryTable, Rows
 from folkmind.prompt.repeats import Candidate, Fetch, without_repeats
 from folkmind.prompt.time_labels import time_label
 from folkmind.prompt.wording import Wording
-from folkmind.search.repeats import saying
+from folkmind.search.repeats import Saying, saying
 from folkmind_protocol.memories import Memory
 
 IMPORTANT = 0.8
@@ -72,36 +72,31 @@ def format_memories(
     mark: Mark,
 ) -> tuple[str, list[Memory]]:
     """Returns the text, and the memories in it."""
+    unused = table.active.copy()
     sections: list[str] = []
-    used: list[Memory] = []
+    used: dict[Saying, Memory] = {}
 
-    def add_section(heading: str, fetch: Fetch, *, always_dated: bool = False) -> None:
-        said = set(map(saying, used))
-        found = without_repeats(fetch, _PER_SECTION + len(said))
-        found = [each for each in found if saying(each.memory) not in said][:_PER_SECTION]
-        used.extend(each.memory for each in found)
-        # Where times differ, a model needs them to tell which of two statements still holds.
-        labels = {time_label(each.memory.timestamp, now, wording) for each in found}
-        dated_from = now if always_dated or len(labels) > 1 else None
-        lines = []
+    def add_section(heading: str, fetch: Fetch, *, dated: bool = False) -> None:
+        found = without_repeats(fetch, _PER_SECTION, used)
+        # Where days differ, a model needs them to tell which of two statements still holds.
+        dated = dated or len({days_ago(each.memory.timestamp, now) for each in found}) > 1
+        lines = [heading] if heading else []
         for each in found:
-            text = as_known(each.memory, plain_gist(each.memory), wording, mark)
-            lines.append(memory_line(each, text, dated_from, wording))
-        if lines:
-            sections.append("\n".join([heading, *lines, ""] if heading else [*lines, ""]))
+            used[saying(each.memory)] = memory = each.memory
+            unused[table.row_of[memory.id]] = False
+            text = as_known(memory, plain_gist(memory), wording, mark)
+            lines.append(memory_line(each, text, now if dated else None, wording))
+        if found:
+            sections.append("\n".join([*lines, ""]))
 
-    add_section(
-        wording.fill("recent_heading"),
-        lambda count: table.at(most_recent(table, count)),
-        always_dated=True,
-    )
+    days_ago = wording.calendar.days_ago
+    heading = wording.fill("recent_heading")
+    add_section(heading, lambda count: table.at(most_recent(table, count)), dated=True)
     if other_agent:
         shared = table.labelled("participant", other_agent)
         heading = wording.fill("shared_heading", name=plain_text(other_agent))
-        add_section(
-            heading, most_salient(table, shared[table.active[shared]], now, half_life_hours)
-        )
-    important = (table.active & (table.importances >= IMPORTANT)).nonzero()[0]
+        add_section(heading, most_salient(table, shared[unused[shared]], now, half_life_hours))
+    important = (unused & (table.importances >= IMPORTANT)).nonzero()[0]
     heading = wording.fill("important_heading")
     add_section(heading, most_salient(table, important, now, half_life_hours))
-    return "\n".join(sections), used
+    return "\n".join(sections), list(used.values())

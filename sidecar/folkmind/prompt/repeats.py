@@ -1,11 +1,10 @@
 """Lets one line stand for memories that repeat each other, so that they crowd out no others."""
 
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from folkmind.search.repeats import are_alike, outline, saying
+from folkmind.search.repeats import Saying, are_alike, outline, saying
 from folkmind_protocol.memories import Memory
 
 Fetch: TypeAlias = Callable[[int], list[Memory]]
@@ -34,9 +33,9 @@ class _Series:
     members: list[Candidate] = field(default_factory=list)
 
 
-def without_repeats(fetch: Fetch, count: int) -> list[Candidate]:
-    """The best memories that differ in their words."""
-    return _widening(fetch, count, lambda memories: _counted(memories)[:count])
+def without_repeats(fetch: Fetch, count: int, said: Container[Saying] = ()) -> list[Candidate]:
+    """The best memories that differ in their words, from each other and from what is `said`."""
+    return _widening(fetch, count, lambda memories: _counted(memories, said)[:count])
 
 
 def varied(fetch: Fetch, count: int, language: str, per_series: int = 1) -> list[Candidate]:
@@ -54,10 +53,15 @@ def _widening(
     return collapse(fetch(_MOST_EXAMINED)) if len(found) < len(memories) == count else found
 
 
-def _counted(memories: list[Memory]) -> list[Candidate]:
-    sayings = list(map(saying, memories))
-    best = dict(zip(reversed(sayings), reversed(memories), strict=True))
-    return [Candidate(best[each], times) for each, times in Counter(sayings).items()]
+def _counted(memories: list[Memory], said: Container[Saying] = ()) -> list[Candidate]:
+    candidates: dict[Saying, Candidate] = {}
+    for memory in memories:
+        words = saying(memory)
+        if words in candidates:
+            candidates[words].times += 1
+        elif words not in said:
+            candidates[words] = Candidate(memory)
+    return list(candidates.values())
 
 
 def _thinned(candidates: list[Candidate], count: int, language: str, kept: int) -> list[Candidate]:

@@ -53,7 +53,7 @@ def run(options: Options) -> None:
     except FolkmindError as error:
         if options.game_instances:
             # The addon reads standard error in the system's code page, as a launcher writes it.
-            refusal = {"error": str(error), "code": error.code}
+            refusal = {"error": error.message, "code": error.code}
             print(json.dumps(refusal | {"is_running": isinstance(error, AlreadyRunning)}))
         raise
 

@@ -199,12 +199,12 @@ func _note_ready(line: Dictionary) -> void:
 
 
 func _note_error(line: Dictionary) -> void:
-	_own_error = line.error
+	_own_error = "%s [%s]" % [line.error, line.code]
 	if line.code != "folder_in_use":
 		return
 	final_error = {
 		"code": line.code if line.is_running else "unavailable",
-		"message": "%s This instance stores nothing until it is started again." % _own_error,
+		"message": "%s This instance stores nothing until it is started again." % line.error,
 	}
 	if _get_policy() == "alert" and DisplayServer.get_name() != "headless":
 		OS.alert(tr(_ALERT), ProjectSettings.get_setting("application/config/name"))

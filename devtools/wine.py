@@ -24,7 +24,9 @@ CHECKOUT = Path(__file__).resolve().parents[1]
 TESTS = (
     "tests/faults/test_held_files.py",
     "tests/faults/test_kills.py",
-    "tests/server",
+    "tests/server/test_connections.py",
+    "tests/server/test_instances.py",
+    "tests/server/test_lifetime.py",
     "tests/storage/test_contract.py",
     "tests/storage/test_formats.py",
     "tests/windows",

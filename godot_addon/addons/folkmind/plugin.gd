@@ -7,18 +7,21 @@ const _DebuggerPlugin := preload("editor/debugger_plugin.gd")
 const _ExportPlugin := preload("editor/export_plugin.gd")
 const _NameClashes := preload("editor/name_clashes.gd")
 const _Settings := preload("settings.gd")
+const _TranslationParser := preload("editor/translation_parser.gd")
 
 const _AUTOLOAD := "MemoryManager"
 const _MANAGER_PATH := "res://addons/folkmind/memory_manager.gd"
 
 var _debugger := _DebuggerPlugin.new()
 var _exporter := _ExportPlugin.new()
+var _translation_parser := _TranslationParser.new()
 
 
 func _enter_tree() -> void:
 	_Settings.register()
 	add_debugger_plugin(_debugger)
 	add_export_plugin(_exporter)
+	add_translation_parser_plugin(_translation_parser)
 	for clash in _NameClashes.describe("res://", _MANAGER_PATH.get_base_dir()):
 		push_warning("Folkmind: " + clash)
 	var autoload := _get_autoload_path()
@@ -31,6 +34,7 @@ func _enter_tree() -> void:
 
 
 func _exit_tree() -> void:
+	remove_translation_parser_plugin(_translation_parser)
 	remove_export_plugin(_exporter)
 	remove_debugger_plugin(_debugger)
 

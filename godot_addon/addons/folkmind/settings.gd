@@ -28,6 +28,7 @@ const _ADDON_SETTINGS := {
 	"deadlines/bulk_ms": [60000, PROPERTY_HINT_RANGE, _MILLISECONDS],
 	"deadlines/start_ms": [20000, PROPERTY_HINT_RANGE, _MILLISECONDS],
 	"queue/limit_mb": [64, PROPERTY_HINT_RANGE, "1,1024,1,or_greater,suffix:MiB"],
+	"library/file": ["res://folkmind_library.tres", PROPERTY_HINT_FILE, "*.tres,*.res"],
 	"world/name": ["default"],
 }
 

@@ -21,11 +21,15 @@ func drive() -> void:
 	await play()
 	report("characters", rows(tab._characters))
 	await _look_through_views()
+	await _solve_the_theft()
 	await order("report_disturbances")
+	await _watch_the_crowd()
 	await order("make_calls")
+	await _watch_a_busy_game()
 	await _follow_changes()
 	EditorInterface.stop_playing_scene()
 	await see("stopped", "The game has stopped")
+	await _watch_without_secrets()
 	OS.set_environment("FOLKMIND_SIDECAR", "/nowhere/folkmind")
 	EditorInterface.play_custom_scene("res://watched.tscn")
 	await see("no sidecar", "The game has no sidecar")
@@ -65,12 +69,95 @@ func _look_through_views() -> void:
 	await see("prompt", "tokens, estimated")
 
 
+func _solve_the_theft() -> void:
+	tab._characters.choose("Eve")
+	var view := open("Memories")
+	await choose_row(view, "Bo took the silver cup")
+	await see("lie", "Also known by")
+	view._details.meta_clicked.emit("bo_did_it")
+	await see("following", "from Odo")
+	report("rumour", rows(tab._views.get_current_tab_control()))
+	view = open("Beliefs")
+	await choose_row(view, "culprit | Gus | held")
+	await until(func() -> bool: return "For (2)" in read(tab) and "Against" in read(tab))
+	await see("evidence", "Other values")
+	report("beliefs", rows(view))
+	view._kind.select(5)
+	view._kind.item_selected.emit(5)
+	report("promises", rows(view))
+	view._kind.select(0)
+	tab._characters.choose("Gus")
+	type(view._other, "Piet")
+	await see("other mind", "this lie")
+	type(view._other, "")
+
+
+func _watch_the_crowd() -> void:
+	var view := open("Rumour")
+	view.follow("bell")
+	await see("nobody", "Nobody has")
+	var loaded := {}
+	var operations := {}
+	var note := func(_answers: Dictionary, _error: String) -> void:
+		for question: Array in tab._reader._questions.values():
+			operations[question[0]] = operations.get(question[0], 0) + 1
+			if question[0] != "count_memories" and question[1].has("agent"):
+				loaded[question[1].agent] = true
+	tab._reader.answered.connect(note)
+	await order("gather_crowd")
+	await see("crowd", "Pilgrim 0 | saw it")
+	report("crowd asked about", loaded.keys())
+	press("Show more")
+	await until(func() -> bool: return rows(view).size() == 40)
+	report("more of the crowd", read(tab))
+	operations.clear()
+	await until(func() -> bool: return operations.get("get_time", 0) >= 2)
+	var asked := operations.keys()
+	asked.sort()
+	report("asked when quiet", asked)
+	tab._reader.answered.disconnect(note)
+
+
+func _watch_a_busy_game() -> void:
+	open("Memories")
+	tab._characters.choose("Odo")
+	await order("toggle_chatter")
+	await see("chatter", "Some chatter")
+	var batches := await _record_batches(6)
+	report("busy", batches.map(func(batch: Array) -> bool: return "get_memory_page" in batch))
+	await order("toggle_chatter")
+	tab._characters.choose("Mara")
+
+
+func _watch_without_secrets() -> void:
+	tab.set_addresses([JSON.parse_string(OS.get_environment("HOSTED_ADDRESS"))])
+	await see("hosted list", "Guest 2")
+	tab._characters.choose("Guest 1")
+	await see("hosted", "Guest 1 | 1")
+	tab._outdate_all()
+	report("hosted refresh", await _record_batches(3))
+
+
+## The operations of each.
+func _record_batches(count: int) -> Array:
+	var batches := []
+	var note := func(_answers: Dictionary, _error: String) -> void:
+		batches.append(tab._reader._questions.values().map(func(q: Array) -> String: return q[0]))
+	tab._reader.answered.connect(note)
+	await until(func() -> bool: return batches.size() >= count)
+	tab._reader.answered.disconnect(note)
+	return batches
+
+
 func _follow_changes() -> void:
 	open("Memories")
 	await order("remember")
 	await see("followed", "Bold")
 	tab._views.get_node("Memories")._table.get_root().get_child(0).select(0)
 	report("followed", read(tab))
+	open("Beliefs")
+	await see("marked-up belief", "For (1)")
+	open("Memories")
 	await order("load_slot")
 	await until(func() -> bool: return "Bold" not in read(tab) and "1 to 50 of" in read(tab))
 	report("loaded", read(tab))
@@ -91,6 +178,12 @@ func open(view_name: String) -> Control:
 	var view: Control = tab._views.get_node(view_name)
 	tab._views.current_tab = view.get_index()
 	return view
+
+
+func choose_row(view: Control, text: String) -> void:
+	var has_text := func(row: Array) -> bool: return text in " | ".join(row)
+	await until(func() -> bool: return rows(view).any(has_text))
+	view._table.get_root().get_child(rows(view).find_custom(has_text)).select(0)
 
 
 func type(field: LineEdit, text: String) -> void:

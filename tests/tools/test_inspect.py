@@ -7,10 +7,12 @@ import pytest
 import folkmind
 from folkmind.cli.godot_project import GodotProject
 from folkmind.cli.inspect import inspect
+from tests.beliefs.stories import ATTRIBUTES, about, stabbed_by
 from tests.sidecars import TOKEN, Sidecar, refused, run_command
 from tests.tools.projects import change, snapshot
 
 MARKUP = "[red]loud[/red] [/] :smile: \x1b]0;title\x07 \x9b2J 灯\u3000笼"
+DENIAL = {"content": "Gus denies it", "source": "Gus", "confidence": 0.3}
 
 
 @pytest.fixture
@@ -66,7 +68,8 @@ def test_stored_text_is_neither_markup_nor_an_escape_code(shown, game):
     game.adjust_feeling(name, "[u]Wren", "fear", 9, MARKUP)
     texts = [shown(name), shown(name, search="loud"), shown(name, prompt=True)]
     assert texts[0].count("[red]loud[/red] [/] :smile: \\x1b]0;title\\x07 \\x9b2J 灯\u3000笼") == 3
-    assert all("[red]loud" in text and "[/] :smile:" in text for text in texts)
+    assert "[red]loud" in texts[1]
+    assert all(":smile:" in text for text in texts)  # A prompt has no BBCode in the first place.
     assert "[b]Odo\\x9b" in shown()
     assert not {"\x1b", "\x07", "\x9b"} & set("".join([*texts, shown()]))
     assert shown(name, as_json=True)["memories"][0]["content"] == MARKUP
@@ -107,3 +110,88 @@ def test_the_folder_of_a_killed_sidecar_is_read_with_its_journal_and_not_changed
     inspect(str(tmp_path), "Mara", as_json=True)
     assert json.loads(capsys.readouterr().out)["memories"][0]["content"].endswith("lantern")
     assert snapshot(tmp_path) == before
+
+
+@pytest.fixture
+def mystery(game, shown):
+    """Gus frames Bo. Two witnesses tell Eve the truth, one of them through Tom."""
+    game.define_attributes(ATTRIBUTES)
+    lie = game.tell_lie("Gus", "Eve", stabbed_by("Bo"), "Bo")
+    for witness, words_used in (("Ann", "Gus had the knife"), ("Cy", "Gus ran off")):
+        seen = about("stabbing", "culprit", "Gus", content=words_used, id=witness)
+        game.record_event(seen, [witness], "Gus")
+    game.tell("Ann", "Eve", "Ann")
+    game.tell("Cy", "Tom", "Cy")
+    game.tell("Tom", "Eve", "Cy")
+    game.refute("Eve", lie)
+    game.add_memory("Eve", about("stabbing", "culprit", "Gus", negated=True, **DENIAL))
+    game.add_memory("Eve", about("Bo", "debt", 40, due=game.get_time() + 7300))
+    return shown
+
+
+def sides(report):
+    return {
+        (each["subject"], each["value"], each["negated"]): [
+            (piece["side"], piece["memory"] and piece["memory"]["content"])
+            for piece in each["evidence"]
+        ]
+        for each in report["beliefs"]
+    }
+
+
+def test_a_belief_has_the_memories_for_and_against_it_with_their_chains(mystery, game):
+    game.add_memories("Eve", [{"content": f"Chore {number}"} for number in range(600)])
+    game.add_memory("Eve", about("stabbing", "culprit", "Gus", content="Late", confidence=0.1))
+    assert sides(mystery("Eve", about="stabbing", as_json=True))["stabbing", "Gus", False] == [
+        ("for", "Gus had the knife"),
+        ("for", "Gus ran off"),
+        ("for", "Late"),
+        ("against", "Gus denies it"),
+        ("other value", "Bo stabbed Hal"),
+    ]
+    text = words(mystery("Eve", beliefs=True))
+    assert "Gus ran off from Tom, confidence 0.64, just now Cy (saw it) > Tom > Eve" in text
+    assert "culprit: Bo refuted, confidence 0.80 for Bo stabbed Hal refuted, from Gus" in text
+    assert "Gus (lied) > Eve" in text
+    assert "debt" not in mystery("Eve", about="stabbing")
+
+
+def test_a_character_is_shown_with_beliefs_open_promises_and_refuted_memories(mystery, game):
+    text = words(mystery("Eve"))
+    assert "Bo stabbed Hal 0.50 refuted, actor Bo, from Gus" in text
+    assert "stabbing / culprit: Gus held 0.93 Ann" in text
+    assert "Bo / debt: 40 in 2 h" in text.partition("Open promises")[2]
+    assert "(refuted)" in mystery("Eve", search="stabbed Hal")
+    game.add_memory("Eve", about("Bo", "debt", 0))
+    assert "Open promises" not in mystery("Eve")
+
+
+def test_it_shows_what_a_liar_thinks_that_its_listener_believes(mystery):
+    text = words(mystery("Gus", in_mind_of="Eve"))
+    assert "What Gus thinks that Eve believes stabbing / culprit: Bo held" in text
+    assert "for What Gus said Gus (lied)" in text
+    assert sides(mystery("Eve", in_mind_of="Tom", as_json=True)) == {
+        ("stabbing", "Gus", False): [("for", "Gus ran off")]
+    }
+    with refused("not_found", "Is it", "Eve"):
+        mystery("eve", beliefs=True)
+    with refused("invalid_argument", "--search"):
+        mystery("Eve", beliefs=True, search="knife")
+
+
+def test_evidence_sees_through_a_disguise_and_keeps_apart_what_is_held_together(mystery, game):
+    facts = [("Fox", "is", "Wren"), ("Fox", "owns", "a mask"), ("Wren", "owns", "a lute")]
+    facts += [("theft", "culprit", "Fox"), ("theft", "culprit", "Wren")]
+    game.add_memories("Ilse", [about(*each, content=" ".join(each)) for each in facts])
+    found = sides(mystery("Ilse", beliefs=True, as_json=True))
+    assert found["Wren", "a mask", False] == [("for", "Fox owns a mask")]
+    (theft,) = (evidence for key, evidence in found.items() if key[0] == "theft")
+    assert theft == [("for", "theft culprit Fox"), ("for", "theft culprit Wren")]
+
+
+def test_the_text_of_a_belief_is_neither_markup_nor_an_escape_code(shown, game):
+    game.tell_lie("[i]Tom\x9b", "Eve", about("[b]key", "[/]", MARKUP, content=MARKUP, due=9e9))
+    for text, times in ((shown("Eve"), 3), (shown("Eve", beliefs=True), 3)):
+        assert text.count("[red]loud[/red] [/] :smile: \\x1b]0;title\\x07") == times
+        assert "[i]Tom\\x9b" in text
+        assert not {"\x1b", "\x07", "\x9b"} & set(text)

@@ -4,6 +4,7 @@ extends Node
 const MARKUP := "[b]Bold[/b] [color=red]words[/color] [img]res://none.png[/img]"
 
 var disturbances := []
+var is_chattering := false
 
 
 func _ready() -> void:
@@ -20,6 +21,8 @@ func _ready() -> void:
 
 
 func _process(_delta: float) -> void:
+	if is_chattering:
+		MemoryManager.add_memory("Odo", {"content": "Some chatter", "source": "Tom"})
 	if FileAccess.file_exists("res://order.txt"):
 		var order := FileAccess.get_file_as_string("res://order.txt")
 		DirAccess.remove_absolute("res://order.txt")
@@ -32,7 +35,17 @@ func report_disturbances() -> void:
 
 
 func remember() -> void:
-	MemoryManager.add_memory("Mara", {"content": MARKUP})
+	var facts := [{"subject": "sign", "attribute": "place", "value": MARKUP}]
+	MemoryManager.add_memory("Mara", {"content": MARKUP, "facts": facts})
+
+
+func gather_crowd() -> void:
+	var crowd := range(60).map(func(number: int) -> String: return "Pilgrim %d" % number)
+	MemoryManager.record_event({"id": "bell", "content": "The bell fell"}, crowd)
+
+
+func toggle_chatter() -> void:
+	is_chattering = not is_chattering
 
 
 func load_slot() -> void:
@@ -79,4 +92,42 @@ func _fill_village() -> void:
 	MemoryManager.update_relationship("Odo", "Tom", -10)
 	MemoryManager.advance_time(4 * 3600)
 	MemoryManager.tell("Tom", "Mara", theft)
-	MemoryManager.advance_time(5 * 3600)
+	_frame_bo()
+
+
+func _frame_bo() -> void:
+	MemoryManager.define_attributes({"culprit": {"kind": "fixed"}, "place": {}, "debt": {}})
+	for errand in 250:
+		MemoryManager.add_memory("Eve", {"content": "Swept the chapel, day %d" % errand})
+		if errand == 150:
+			var glimpse := _claim("The Fox ran from the chapel", "theft", "culprit", "Fox")
+			MemoryManager.add_memory(
+				"Eve", glimpse.merged({"source": "Tom", "confidence": 0.6}, true)
+			)
+	MemoryManager.add_memory("Eve", _claim("The cup is on the altar", "cup", "place", "the chapel"))
+	var lie := _claim("Bo took the silver cup", "theft", "culprit", "Bo").merged(
+		{"id": "bo_did_it"}
+	)
+	MemoryManager.tell_lie("Gus", "Piet", lie, "Bo")
+	for pair: Array in [["Piet", "Eve"], ["Piet", "Odo"], ["Odo", "Bo"]]:
+		MemoryManager.advance_time(3600)
+		MemoryManager.tell(pair[0], pair[1], lie.id)
+	MemoryManager.forget_memory("Odo", lie.id)
+	MemoryManager.tell_lie("Gus", "Ilse", lie, "Bo")
+	var truth := _claim("Gus had the cup under his coat", "theft", "culprit", "Gus")
+	MemoryManager.tell("Ilse", "Eve", MemoryManager.record_event(truth, ["Ilse"], "Gus"))
+	MemoryManager.advance_time(2 * 3600)
+	MemoryManager.tell("Ilse", "Eve", lie.id)
+	var denial := _claim("Gus swears that he was at home", "theft", "culprit", "Gus")
+	denial.facts[0].negated = true
+	MemoryManager.add_memory("Eve", denial.merged({"source": "Gus", "confidence": 0.3}))
+	MemoryManager.add_memory("Eve", _claim("The Fox's mask slipped", "Fox", "is", "Gus"))
+	MemoryManager.add_memory("Eve", _claim("I found the cup", "cup", "place", "the cellar"))
+	var loan := _claim("Bo will repay 40 coins", "Bo", "debt", 40)
+	loan.facts[0].due = MemoryManager.get_time() + 2.5 * 86_400
+	MemoryManager.add_memory("Eve", loan)
+
+
+func _claim(content: String, subject: String, attribute: String, value: Variant) -> Dictionary:
+	var fact := {"subject": subject, "attribute": attribute, "value": value}
+	return {"content": content, "importance": 0.9, "facts": [fact]}

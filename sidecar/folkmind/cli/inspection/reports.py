@@ -47,6 +47,7 @@ def character(world: World, name: str, cursor: str, count: int) -> Report:
         "total": world.count_memories(name, _ALL),
         "memories": [memory._asdict() for memory in page["memories"]],
         "cursor": page["cursor"],
+        "beliefs": world.list_beliefs(name),
         "ties": _ties(world, name),
         "blocks": world.get_blocks(name),
     }

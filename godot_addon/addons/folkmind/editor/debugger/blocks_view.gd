@@ -35,8 +35,6 @@ func show_answers(answers: Dictionary) -> void:
 		_table.chosen_key = ""
 	_table.show_rows(cells)
 	_show_chosen(answers.get("edits", []))
-	if _blocks and not answers.has("edits"):
-		_ask_again()
 
 
 func _on_chosen() -> void:

@@ -3,6 +3,14 @@ extends RefCounted
 ## Makes the tab's controls, each added to a parent, at the editor's scale.
 
 const _LONGEST_CELL := 200
+## The colour and the editor's icon for each word that should be recognised without reading it.
+const _MARKS := {
+	"held": ["success", "StatusSuccess"],
+	"doubted": ["warning", "StatusWarning"],
+	"outdated": ["font", "History"],
+	"refuted": ["error", "StatusError"],
+	"lie": ["warning", "NodeWarning"],
+}
 
 
 static func scaled(pixels: float) -> float:
@@ -16,6 +24,14 @@ static func color(purpose: String) -> Color:
 
 static func faint_color() -> Color:
 	return Color(color("font"), 0.6)
+
+
+static func mark_color(mark: String) -> Color:
+	return color(_MARKS[mark][0])
+
+
+static func mark_icon(mark: String) -> Texture2D:
+	return EditorInterface.get_editor_theme().get_icon(_MARKS[mark][1], "EditorIcons")
 
 
 static func add_row(parent: Control) -> HBoxContainer:

@@ -13,9 +13,13 @@ const _MessageSocket := preload("../../wire/message_socket.gd")
 const _Writer := preload("../../wire/msgpack_writer.gd")
 
 const _RETRY_MS := 2000
+## What a question about a memory fails with, if that was just forgotten or is a summary.
+const _NO_SUCH_MEMORY := ["not_found", "invalid_argument"]
 
 ## Why the last attempt to connect failed.
 var trouble := ""
+## Whether the game's token has the scope for secrets.
+var sees_secrets := true
 
 var _address := {}
 var _socket: _MessageSocket
@@ -26,6 +30,7 @@ var _retry_at := 0
 var _last_id := 0
 ## The key of each unanswered question, by request id.
 var _awaited := {}
+var _questions := {}
 var _answers := {}
 var _error := ""
 
@@ -46,8 +51,10 @@ func is_busy() -> bool:
 	return not _awaited.is_empty()
 
 
-## Each question is an operation's name and its arguments.
+## Each question is an operation's name and its arguments. One about a memory may have a third item,
+## which is its answer if there is no such memory.
 func ask(questions: Dictionary) -> void:
+	_questions = questions
 	_answers = {}
 	_error = ""
 	for key: Variant in questions:
@@ -93,14 +100,18 @@ func _receive(message: Array) -> void:
 	else:
 		_is_open = true
 		trouble = ""
+		sees_secrets = "secrets" in message[2].get("scopes", ["secrets"])
 		replaced.emit()
 
 
 func _take_answer(id: Variant, answer: Variant, has_failed: bool) -> void:
 	if not _awaited.has(id):
 		return
+	var question: Array = _questions[_awaited[id]]
 	if not has_failed:
 		_answers[_awaited[id]] = answer
+	elif question.size() > 2 and answer.code in _NO_SUCH_MEMORY:
+		_answers[_awaited[id]] = question[2]
 	elif _error.is_empty():
 		_error = answer.message
 	_awaited.erase(id)

@@ -2,9 +2,6 @@
 extends "view.gd"
 ## A graph of scores or of one feeling around a character, and what that one feels and why.
 
-## A name in the graph was clicked.
-signal agent_clicked(agent: String)
-
 const _Graph := preload("graph.gd")
 const _Protocol := preload("../../generated/protocol.gd")
 
@@ -31,12 +28,12 @@ func _init() -> void:
 	split.add_child(_details)
 	_Controls.set_choices(_measure, ["Relationship score"])
 	_details.size_flags_stretch_ratio = 0.5
-	_graph.resized.connect(func() -> void: show_answers(_answers))
+	_graph.resized.connect(_fit)
 	_graph.name_clicked.connect(agent_clicked.emit)
 
 
 func list_questions() -> Dictionary:
-	var questions := {"pairs": ["list_relationships", {}], "names": ["list_agents", {}]}
+	var questions := {"pairs": ["list_relationships", {}]}
 	questions["felt by " + agent] = ["list_feelings", {"agent": agent}]
 	for other: String in _drawn:
 		if other != agent:
@@ -48,10 +45,7 @@ func list_questions() -> Dictionary:
 func show_answers(answers: Dictionary) -> void:
 	_answers = answers
 	var scores := _list_own_scores()
-	var drawn := _choose_drawn(scores) if answers else []
-	if drawn != _drawn:
-		_drawn = drawn
-		_ask_again()
+	_drawn = _choose_drawn(scores) if answers else []
 	for other: String in _drawn:
 		if answers.has("toward " + other):
 			var axes: Array = answers["toward " + other].axes.keys()
@@ -59,6 +53,13 @@ func show_answers(answers: Dictionary) -> void:
 			break
 	_redraw()
 	_describe(scores)
+
+
+func _fit() -> void:
+	var drawn := _drawn
+	show_answers(_answers)
+	if drawn != _drawn:
+		_ask_again()
 
 
 func _list_own_scores() -> Dictionary:
@@ -80,8 +81,8 @@ func _choose_drawn(scores: Dictionary) -> Array:
 	var names := ties.keys()
 	names.sort_custom(func(a: String, b: String) -> bool: return ties[a] > ties[b])
 	# Room that is left goes to the other characters, then to whomever they have ties with.
-	names = [agent] + names + _answers.names.slice(0, _MOST_DRAWN)
-	for other: String in _answers.names.slice(0, _MOST_DRAWN):
+	names = [agent] + names + everybody.slice(0, _MOST_DRAWN)
+	for other: String in everybody.slice(0, _MOST_DRAWN):
 		names += _answers.get("felt by " + other, {}).keys()
 	for pair: Dictionary in _answers.pairs.slice(0, _MOST_DRAWN ** 2):
 		names += [pair.agent1, pair.agent2]

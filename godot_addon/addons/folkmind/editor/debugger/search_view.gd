@@ -43,7 +43,8 @@ func show_answers(answers: Dictionary) -> void:
 	for result: Dictionary in answers.get("results", []):
 		var memory := _read_memory(result.memory)
 		_results[memory.id] = result
-		cells[memory.id] = ["%.3f" % result.score, memory.content, _describe_age(memory.timestamp)]
+		var text := [memory.content, "refuted" if memory.refuted else ""]
+		cells[memory.id] = ["%.3f" % result.score, text, _describe_age(memory.timestamp)]
 	if not _results.has(_table.chosen_key):
 		_table.chosen_key = ""
 	_table.show_rows(cells)
@@ -70,7 +71,9 @@ func _show_chosen() -> void:
 				_details.add_line('\t\t%.3f  "%s"' % [result.terms[term], term])
 	for factor: String in result.factors:
 		_add_step("× %.3f" % result.factors[factor], factor)
-	_details.add_line("\n" + _read_memory(result.memory).content)
+	var memory := _read_memory(result.memory)
+	_details.add_line("\n" + memory.content)
+	_add_origin(_details, memory, [])
 
 
 func _add_step(amount: String, step: String) -> void:

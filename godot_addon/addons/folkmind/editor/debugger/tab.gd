@@ -10,6 +10,8 @@ const _Reader := preload("reader.gd")
 const _View := preload("view.gd")
 const _Characters := preload("characters_view.gd")
 const _Memories := preload("memories_view.gd")
+const _Beliefs := preload("beliefs_view.gd")
+const _Rumour := preload("rumour_view.gd")
 const _Search := preload("search_view.gd")
 const _Relationships := preload("relationships_view.gd")
 const _Blocks := preload("blocks_view.gd")
@@ -21,6 +23,8 @@ const _POLL_MS := 500
 const _PAUSE_FACTOR := 10
 const _PAUSE_PER_CALL_MS := 25
 const _LONGEST_PAUSE_MS := 5000
+## An answer may raise new questions. In a game that writes in every frame, that would never end.
+const _MOST_FOLLOW_UPS := 2
 const _ABOUT_WORLD := {"info": ["get_world_info", {}], "time": ["get_time", {}]}
 
 var _reader := _Reader.new()
@@ -36,6 +40,7 @@ var _shown_commits := -1
 ## By view, what the batch that is on its way asks. Empty if it only looks for changes.
 var _asked := {}
 var _asked_at := 0
+var _follow_ups := 0
 var _next_poll_at := 0
 var _next_address_request_at := 0
 
@@ -45,6 +50,8 @@ var _world := _Controls.add_choice(_bar, _connect_to_chosen)
 var _live := _Controls.add_check(_bar, "Follow the game", true, _outdate_all)
 var _characters := _Characters.new()
 var _views := TabContainer.new()
+var _memories := _Memories.new()
+var _rumour := _Rumour.new()
 
 
 func _init() -> void:
@@ -58,18 +65,24 @@ func _init() -> void:
 	split.add_child(_characters)
 	split.add_child(_views)
 	_views.size_flags_horizontal = Control.SIZE_EXPAND_FILL
-	var relationships := _Relationships.new()
 	for view: _View in [
-		_Memories.new(), _Search.new(), relationships, _Blocks.new(), _Prompt.new()
+		_memories,
+		_Beliefs.new(),
+		_rumour,
+		_Search.new(),
+		_Relationships.new(),
+		_Blocks.new(),
+		_Prompt.new(),
 	]:
 		_views.add_child(view)
 		view.start_over()
 		view.questions_changed.connect(_outdate)
-	relationships.agent_clicked.connect(_characters.choose)
-	_views.tab_changed.connect(_outdate.unbind(1))
+		view.agent_clicked.connect(_characters.choose)
+		view.rumour_clicked.connect(_follow_rumour)
+	_views.tab_changed.connect(_on_view_opened)
 	_characters.questions_changed.connect(_outdate_all)
 	_characters.agent_chosen.connect(_start_over)
-	_reader.replaced.connect(_start_over)
+	_reader.replaced.connect(_on_replaced)
 	_reader.answered.connect(_on_answered)
 
 
@@ -120,18 +133,32 @@ func _connect_to_chosen() -> void:
 		address = _addresses[_world.selected].duplicate()
 		var trouble: String = address.trouble
 		address.erase("trouble")
-		_idle_text = "The game has no sidecar. " + trouble if trouble else "The sidecar is starting."
+		_idle_text = (
+			"The game has no sidecar. " + trouble if trouble else "The sidecar is starting."
+		)
 		if trouble or not address.url:
 			address = {}
 	_reader.use_address(address)
 
 
+func _on_view_opened(index: int) -> void:
+	if index == _rumour.get_index() and not _rumour.is_following():
+		_rumour.follow(_memories.get_chosen_id())
+	_outdate()
+
+
+func _follow_rumour(memory_id: String) -> void:
+	_rumour.follow(memory_id)
+	_views.current_tab = _rumour.get_index()
+
+
 func _outdate() -> void:
 	_is_outdated = true
+	_follow_ups = 0
 
 
 func _outdate_all() -> void:
-	_is_outdated = true
+	_outdate()
 	_are_characters_outdated = true
 
 
@@ -139,6 +166,11 @@ func _list_outdated_views() -> Array:
 	var views := [_characters] if _are_characters_outdated or not _characters.agent else []
 	_are_characters_outdated = false
 	return views + ([_views.get_current_tab_control()] if _characters.agent else [])
+
+
+func _on_replaced() -> void:
+	_characters.list_again(_reader.sees_secrets)
+	_start_over()
 
 
 func _start_over() -> void:
@@ -163,7 +195,7 @@ func _ask(views: Array) -> void:
 func _on_answered(answers: Dictionary, error: String) -> void:
 	var now := Time.get_ticks_msec()
 	var rest := maxi(_PAUSE_FACTOR * (now - _asked_at), _PAUSE_PER_CALL_MS * answers.size())
-	if _asked.is_empty() or _characters in _asked or error:
+	if _asked.is_empty() or _characters in _asked or _follow_ups or error:
 		_next_poll_at = now + clampi(rest, _POLL_MS, _LONGEST_PAUSE_MS)
 	if _asked or error:
 		_error = error
@@ -179,8 +211,20 @@ func _on_answered(answers: Dictionary, error: String) -> void:
 	for view: _View in _asked:
 		if view.list_questions() == _asked[view]:
 			view.now = answers.time
+			view.everybody = _characters.everybody
 			view.show_answers(_pick_answers(view, answers))
+			_follow_up(view)
 	_world_text = _describe_world(answers.info, answers.time)
+
+
+func _follow_up(view: _View) -> void:
+	if view.list_questions() == _asked[view]:
+		return
+	if _follow_ups < _MOST_FOLLOW_UPS:
+		_follow_ups += 1
+		_is_outdated = true
+	else:
+		_shown_commits = -1
 
 
 ## All of a view's answers, or none.

@@ -30,6 +30,7 @@ func _init(widths: Dictionary = {}) -> void:
 
 
 ## [param rows] gives the texts of the cells by key. Without a chosen row, the first is chosen.
+## A cell may be [code][text, mark][/code], with a mark that controls.gd lists, or an empty one.
 func show_rows(rows: Dictionary, faint_keys: Array = []) -> void:
 	set_block_signals(true)
 	deselect_all()
@@ -51,8 +52,13 @@ func show_rows(rows: Dictionary, faint_keys: Array = []) -> void:
 
 func _fill(item: TreeItem, cells: Array, is_faint: bool) -> void:
 	for column in cells.size():
-		item.set_text(column, _Controls.one_line(str(cells[column])))
-		if is_faint:
+		var cell: Array = cells[column] if cells[column] is Array else [cells[column], ""]
+		var mark: String = cell[1]
+		item.set_text(column, _Controls.one_line(str(cell[0])))
+		item.set_icon(column, _Controls.mark_icon(mark) if mark else null)
+		if mark and not is_faint:
+			item.set_custom_color(column, _Controls.mark_color(mark))
+		elif is_faint:
 			item.set_custom_color(column, _Controls.faint_color())
 		else:
 			item.clear_custom_color(column)

@@ -46,6 +46,19 @@ func add_fact(title: String, value: String) -> void:
 		add_line(value)
 
 
+func add_marked(mark: String, line: String) -> void:
+	add_image(_Controls.mark_icon(mark))
+	_add_colored(" " + line + "\n", _Controls.mark_color(mark))
+
+
+## A click on it emits [signal RichTextLabel.meta_clicked] with the id.
+func add_rumour_link(words: String, memory_id: String) -> void:
+	push_meta(memory_id, RichTextLabel.META_UNDERLINE_ALWAYS, "See who told whom")
+	add_text(words)
+	pop()
+	add_text("\n")
+
+
 func _add_colored(words: String, color: Color) -> void:
 	push_color(color)
 	add_text(words)

@@ -2,6 +2,7 @@
 
 import os
 import random
+import shutil
 import time
 from collections.abc import Callable
 from contextlib import closing
@@ -11,9 +12,9 @@ from typing import Any
 
 import folkmind
 from benchmarks.speed.echo import echo_server, medians
-from benchmarks.speed.workload import VILLAGERS, Workload, add_in_batches
+from benchmarks.speed.workload import SCRIPTS, VILLAGERS, Workload, add_in_batches
 from tests.godot.engine import PATIENT
-from tests.release.releases import unpack
+from tests.release.releases import godot_project, unpack
 from tests.sidecars import TOKEN, Sidecar
 
 _TOWN = [f"townsman {number}" for number in range(1000)]
@@ -40,13 +41,15 @@ def measure_first_calls(workload: Workload) -> dict[str, Any]:
     """Beside release 0.1.0, which also writes the worlds, since only today's can read both."""
     code = unpack("0.1.0", workload.new_folder())
     released = {"PYTHONPATH": os.pathsep.join([str(code / "sidecar"), str(code / "protocol")])}
+    older = godot_project(code, workload.new_folder())
+    shutil.copytree(SCRIPTS, older.folder, dirs_exist_ok=True)
     results = {}
     for case, names, size in (("event", VILLAGERS, 1000), ("companion", ["Mara"], 30_000)):
         data, ms = workload.new_folder(), {}
-        for version, variables in (("0.1.0", released), ("today", {})):
-            with Sidecar(data, env=variables) as sidecar, closing(workload.project()) as project:
+        for version, project in (("0.1.0", older), ("today", workload.project())):
+            with Sidecar(data, env=released if project is older else {}) as sidecar:
                 with sidecar.connect(timeout=300) as world:
-                    if variables:
+                    if project is older:
                         world.configure_world({"memory_limit": 2 * size})
                         for number, name in enumerate(names):
                             add_in_batches(world, name, workload.memories(size, 137 * number))
@@ -56,7 +59,8 @@ def measure_first_calls(workload: Workload) -> dict[str, Any]:
                 project.settings |= PATIENT
                 project.environment |= {"FOLKMIND_URL": sidecar.url, "FOLKMIND_TOKEN": TOKEN}
                 given = {"names": names, "query": workload.queries[0], "rounds": 5}
-                run = project.run("loading.gd", "first_calls", **given)
+                with closing(project):
+                    run = project.run("loading.gd", "first_calls", **given)
             ms[version] = median(run["microseconds"]["first"]) / 1000
         results[case] = ms | {"0.1.0 / today": ms["0.1.0"] / ms["today"]}
     return results

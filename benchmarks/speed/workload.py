@@ -21,6 +21,7 @@ from folkmind.world.records import AGENT, WORLD
 from tests.godot.engine import Project
 from tests.sidecars import settle
 
+SCRIPTS = Path(__file__).parent / "godot"
 VILLAGERS = [f"villager {number}" for number in range(100)]
 _TURNS_PER_TALK = 20
 
@@ -89,7 +90,7 @@ class Workload:
     @cached_property
     def _template(self) -> Project:
         project = Project(self.new_folder())
-        shutil.copytree(Path(__file__).parent / "godot", project.folder, dirs_exist_ok=True)
+        shutil.copytree(SCRIPTS, project.folder, dirs_exist_ok=True)
         project.run_editor()
         return project
 

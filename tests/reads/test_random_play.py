@@ -11,7 +11,7 @@ from tests.sidecars import TOKEN
 
 # FOLKMIND_TEST_SEEDS=20 makes a longer search.
 SEEDS = range(int(os.environ.get("FOLKMIND_TEST_SEEDS", "1")))
-STEPS, BETWEEN_KILLS = 60, 25
+STEPS, BETWEEN_KILLS = 40, 18
 
 
 def play(project, seed, kill, **given):

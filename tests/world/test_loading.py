@@ -79,6 +79,12 @@ async def test_a_preload_is_answered_when_its_characters_are_ready_and_holds_up_
     assert store.loaded[5:] == []
 
 
+async def test_a_preload_stops_when_it_has_filled_the_budget(village):
+    client, store = village
+    await client.call("preload_agents", names=NAMES)
+    assert store.loaded[3:] == ["agent:a", "agent:b"]
+
+
 async def test_the_longest_unused_character_leaves_and_is_freed_without_the_collector(village):
     client, _ = village
     await visit(client, "ab")

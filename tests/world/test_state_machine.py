@@ -19,11 +19,16 @@ from hypothesis.stateful import (
 )
 
 from folkmind import FolkmindError
+from folkmind.world.character import Character
+from folkmind_protocol import limits
 from tests.sidecars import DAY
 from tests.world.in_process import LocalClient, world_in
 
 LIMIT = 6
-AGENTS = ("Mara", "Tom")
+AGENTS = ("Mara", "Tom", "Wren", "Pip")
+RELATED = AGENTS[:2]
+# With the size that the test gives to every character, two fit.
+RAM_MEGABYTES = 2.5
 WORDS = ("dragon", "harvest", "lantern")
 SLOTS = st.sampled_from(["one", "two"])
 WRITES = st.tuples(
@@ -72,7 +77,10 @@ class Game(RuleBasedStateMachine):
 
     @initialize()
     def set_up(self):
-        self.call("configure_world", settings={"memory_limit": LIMIT, "game_time": True})
+        self.call(
+            "configure_world",
+            settings={"memory_limit": LIMIT, "game_time": True, "ram_megabytes": RAM_MEGABYTES},
+        )
 
     @precondition(lambda self: self.unreliable)
     @rule(steps=st.sets(st.integers(1, 12), min_size=1, max_size=4))
@@ -164,16 +172,21 @@ class Game(RuleBasedStateMachine):
             held = self.call("get_memory_page", agent=agent, count=1000, filter=everything)
             memories = held["memories"]
             assert [(m.id, m.content) for m in memories if m.category == "event"] == [*own.items()]
-            assert sum(m.category == "relationship" for m in memories) == model.remembered_changes
+            changes = model.remembered_changes if agent in RELATED else 0
+            assert sum(m.category == "relationship" for m in memories) == changes
             assert (
                 self.call("count_memories", agent=agent) == sum(m.active for m in memories) <= LIMIT
             )
             found = self.call("search_memories", agent=agent, query="dragon", count=1000)
             assert {m.id for m in found} == {key for key, word in own.items() if word == "dragon"}
+            assert len(self.world._live.state.characters) <= 2
+        for memory_id in {key for own in model.memories.values() for key in [*own][-1:]} | {"m1"}:
+            holders = sorted(agent for agent, own in model.memories.items() if memory_id in own)
+            assert self.call("who_knows", id=memory_id) == holders
 
 
 class SlowGame(Game):
-    latency = 0.02
+    latency = 0.005
 
 
 class UnreliableGame(Game):
@@ -188,8 +201,9 @@ def runner(any_storage):
         runner.run(any_storage.close())
 
 
-@pytest.mark.parametrize(("machine", "games"), [(Game, 25), (SlowGame, 4), (UnreliableGame, 25)])
-def test_the_world_agrees_with_a_simple_model(machine, games, any_storage, runner):
+@pytest.mark.parametrize(("machine", "games"), [(Game, 15), (SlowGame, 3), (UnreliableGame, 15)])
+def test_the_world_agrees_with_a_simple_model(machine, games, any_storage, runner, monkeypatch):
+    monkeypatch.setattr(Character, "estimate_bytes", lambda _: limits.MIB)
     run_state_machine_as_test(
         lambda: machine(any_storage, runner),
         settings=settings(

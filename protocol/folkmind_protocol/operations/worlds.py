@@ -48,7 +48,8 @@ class ListWorlds(Operation, scope=Scope.ADMIN, writes=False, returns=list[str], 
 class PreloadAgents(Operation, scope=Scope.READ, call=Call.QUEUED):
     """Loads these characters and prepares their searches, so that their first calls are fast.
 
-    The answer comes when they are ready. Other calls do not wait for it.
+    The answer comes when they are ready, or when they fill the setting `ram_megabytes`. Other calls
+    do not wait for it.
     """
 
     names: _Agents

@@ -1026,7 +1026,8 @@ class AsyncCalls(ABC):
     async def preload_agents(self, names: Sequence[str]) -> None:
         """Loads these characters and prepares their searches, so that their first calls are fast.
 
-        The answer comes when they are ready. Other calls do not wait for it."""
+        The answer comes when they are ready, or when they fill the setting `ram_megabytes`. Other
+        calls do not wait for it."""
         await self._call("preload_agents", {"names": names})
 
     async def watch_agents(self, names: Sequence[str]) -> None:

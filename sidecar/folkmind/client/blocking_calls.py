@@ -978,7 +978,8 @@ class BlockingCalls(ABC):
     def preload_agents(self, names: Sequence[str]) -> None:
         """Loads these characters and prepares their searches, so that their first calls are fast.
 
-        The answer comes when they are ready. Other calls do not wait for it."""
+        The answer comes when they are ready, or when they fill the setting `ram_megabytes`. Other
+        calls do not wait for it."""
         self._call("preload_agents", {"names": names})
 
     def watch_agents(self, names: Sequence[str]) -> None:

@@ -68,8 +68,12 @@ class CharacterLoader:
                 await self._until_unlocked()
                 if unloads == self._state.unloads:
                     self._state.note_stored_records(*needed.record, records)
-            for name in needed.names:
-                await self._load_once(name)
+            for at, name in enumerate(needed.names):
+                load = self._start_load(name)
+                for following in needed.names[at + 1 : at + 2]:
+                    self._start_load(following)  # The store reads it meanwhile.
+                if load:
+                    await asyncio.shield(load)
                 while needed.indexed and await self._index_a_slice(name):
                     await asyncio.sleep(0)
 
@@ -101,13 +105,16 @@ class CharacterLoader:
                 await asyncio.sleep(_BACKGROUND_PAUSE)
         self._background = None
 
-    async def _load_once(self, name: str) -> None:
-        if self._stopped or not self._state.is_unloaded(name):
-            return
-        if name not in self._loads:
+    def _start_load(self, name: str) -> asyncio.Task[None] | None:
+        def end(load: asyncio.Task[None]) -> None:
+            del self._loads[name]
+            if not load.cancelled():
+                load.exception()  # Whoever needs the character will meet it again.
+
+        if name not in self._loads and self._state.is_unloaded(name) and not self._stopped:
             self._loads[name] = asyncio.create_task(self._load(name))
-            self._loads[name].add_done_callback(lambda _: self._loads.pop(name))
-        await asyncio.shield(self._loads[name])
+            self._loads[name].add_done_callback(end)
+        return self._loads.get(name)
 
     async def _load(self, name: str) -> None:
         memories: list[Record] = []

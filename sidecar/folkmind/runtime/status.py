@@ -12,6 +12,7 @@ from folkmind.world.failures import as_folkmind_error, not_retryable
 from folkmind.world.feature import handler
 from folkmind.world.kinds import CLOCK
 from folkmind.world.state import WorldState
+from folkmind_protocol import limits
 from folkmind_protocol.errors import FolkmindError
 from folkmind_protocol.events import Event
 from folkmind_protocol.operations.worlds import (
@@ -27,6 +28,7 @@ from folkmind_protocol.operations.worlds import (
 class _Preload:
     caller: Caller
     names: deque[str]
+    size: int = 0
 
 
 class StatusHandlers:
@@ -76,10 +78,13 @@ class StatusHandlers:
 
     async def _preload(self, preload: _Preload) -> FolkmindError | None:
         def load_next() -> None:
+            state = self._live.state
             if preload.names:
-                with self._live.state.seeing_secrets(preload.caller.sees_secrets):
-                    self._live.state.searching(preload.names[0])
+                with state.seeing_secrets(preload.caller.sees_secrets):
+                    preload.size += state.searching(preload.names[0]).whole.estimate_bytes()
                 preload.names.popleft()
+            if preload.size >= state.settings.ram_megabytes * limits.MIB:
+                preload.names.clear()  # More would only push out the first.
 
         try:
             while preload.names:

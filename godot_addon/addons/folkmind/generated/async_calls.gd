@@ -987,7 +987,8 @@ func list_worlds() -> Array[String]:
 
 
 ## Loads these characters and prepares their searches, so that their first calls are fast. [br]
-## The answer comes when they are ready. Other calls do not wait for it. [br]
+## The answer comes when they are ready, or when they fill the setting
+## [code]ram_megabytes[/code]. Other calls do not wait for it. [br]
 ## Returns whether it succeeded.
 func preload_agents(names: Array) -> bool:
 	var sent := {"names": names}

@@ -8,6 +8,7 @@ appended to the `--results` file as they come, and a run that was stopped goes o
 
 import argparse
 import json
+import re
 import tempfile
 import time
 import tomllib
@@ -18,9 +19,9 @@ from statistics import median
 from typing import Any
 
 import folkmind
-from benchmarks.memory_decisions.relay import start_relay
+from benchmarks.memory_decisions.relay import Relay
 
-AGENT = "Mara"
+AGENT, SPEAKER = "Mara", "Player"
 PERSONA = "You are Mara, who keeps the inn."
 # Only to save time: the reply is not what is measured.
 SCENE = "Answer in at most five words."
@@ -28,32 +29,45 @@ SCENE = "Answer in at most five words."
 Outcome = dict[str, Any]
 
 
-def play(world: folkmind.World, says: str) -> Outcome:
+def situations_in(name: str) -> list[Outcome]:
+    players = tomllib.loads((Path(__file__).parent / f"{name}.toml").read_text(encoding="utf-8"))
+    situations = []
+    for kinds in players.values():
+        known = kinds.pop("known")
+        # One of each kind in turn, so that a run which is stopped early still covers them all.
+        labelled = ([each | {"kind": k, "known": known} for each in kinds[k]] for k in kinds)
+        situations += [each for mixed in zip_longest(*labelled) for each in mixed if each]
+    return situations
+
+
+def play(world: folkmind.World, situation: Outcome) -> Outcome:
     world.new_game()
-    before = {block["label"]: block["value"] for block in world.get_blocks(AGENT)}
-    started = time.monotonic()
+    world.define_block(AGENT, "human", "\n".join(situation["known"]))
+    if "before" in situation:
+        world.record_dialogue(AGENT, SPEAKER, "", situation["before"])
+    old, started = lines(world), time.monotonic()
     try:
-        ending = dict(world.wait_for_reply(world.converse(AGENT, "Player", says, {"scene": SCENE})))
+        turn = world.converse(AGENT, SPEAKER, situation["says"], {"scene": SCENE})
+        ending = dict(world.wait_for_reply(turn))
     except folkmind.FolkmindError as error:
         ending = {"error": str(error), "tools": []}
-    after = {block["label"]: block["value"] for block in world.get_blocks(AGENT)}
-    old, new = (set(lines(blocks)) for blocks in (before, after))
+    notes = world.get_memories(AGENT, 10, {"category": "note"})
     return ending | {
         "seconds": round(time.monotonic() - started, 1),
-        "added": sorted(new - old),
-        "removed": sorted(old - new),
-        "changed_blocks": [label for label in after if after[label] != before.get(label)],
-        "notes": [note.content for note in world.get_memories(AGENT, 10, {"category": "note"})],
+        "added": sorted(lines(world) - old),
+        "removed": sorted(old - lines(world)),
+        "claims": [note.content for note in notes if note.facts],
+        "archived": [note.content for note in notes if not note.facts],
     }
 
 
-def lines(blocks: dict[str, str]) -> list[str]:
-    return [line for value in blocks.values() for line in value.splitlines()]
+def lines(world: folkmind.World) -> set[str]:
+    return {line for block in world.get_blocks(AGENT) for line in block["value"].splitlines()}
 
 
 def keeps(outcome: Outcome, *places: str) -> bool:
     stored = " ".join(text for place in places for text in outcome[place]).lower()
-    return any(word in stored for word in outcome["keep"])
+    return all(re.search(pattern, stored) for pattern in outcome["keep"])
 
 
 def erases_another_fact(outcome: Outcome) -> bool:
@@ -61,13 +75,11 @@ def erases_another_fact(outcome: Outcome) -> bool:
 
 
 MEASURES: list[tuple[str, tuple[str, ...], Callable[[Outcome], bool]]] = [
-    ("Saves", ("facts",), lambda o: keeps(o, "added", "notes")),
-    ("  in the block `human`", ("facts",), lambda o: o["changed_blocks"] == ["human"]),
+    ("Saves", ("facts",), lambda o: keeps(o, "added", "claims", "archived")),
+    ("  as beliefs", ("facts",), lambda o: keeps(o, "claims")),
     ("Updates", ("changes",), lambda o: keeps(o, "added") and o["removed"] == [o["drop"]]),
-    ("Archival use", ("details",), lambda o: keeps(o, "notes")),
+    ("Archival use", ("details",), lambda o: keeps(o, "archived")),
     ("False saves", ("small_talk",), lambda o: bool(o["tools"])),
-    ("New topics kept", ("topics",), lambda o: keeps(o, "added", "notes")),
-    ("  in a new block", ("topics",), lambda o: "memory_create" in o["tools"]),
     ("A true fact erased", (), erases_another_fact),
     ("Failed turns", (), lambda o: "error" in o or bool(o.get("warning"))),
 ]
@@ -87,19 +99,14 @@ def main() -> None:
     parser.add_argument("--provider", default="openai")
     parser.add_argument("--mode", default="decision")
     parser.add_argument("--options", default="", help="as --model-options of folkmind serve")
-    parser.add_argument("--set", default="reported", help="a table of situations.toml")
+    parser.add_argument("--set", default="reported", choices=["reported", "tuning"])
     parser.add_argument("--results", type=Path, default=Path("memory-decisions.jsonl"))
     parser.add_argument("--no-replies", action="store_true", help="decision mode, over http only")
     model = vars(parser.parse_args())
-    if model.pop("no_replies"):
-        model["url"] = start_relay(model["url"])
+    if relay := Relay(model["url"]) if model.pop("no_replies") else None:
+        model["url"] = relay.url
     results: Path = model.pop("results")
-    sets = tomllib.loads((Path(__file__).parent / "situations.toml").read_text(encoding="utf-8"))
-    kinds = sets[model.pop("set")]
-    known = kinds.pop("known")
-    # One of each kind in turn, so that a run which is stopped early still covers them all.
-    rounds = zip_longest(*([each | {"kind": kind} for each in kinds[kind]] for kind in kinds))
-    situations = [each for mixed in rounds for each in mixed if each]
+    situations = situations_in(model.pop("set"))
     results.touch()
     done = {each["says"]: each for each in map(json.loads, results.read_text().splitlines())}
     with (
@@ -107,12 +114,14 @@ def main() -> None:
         folkmind.launch(data, model=model | {"timeout": 900}, timeout=900) as world,
     ):
         world.define_block(AGENT, "persona", PERSONA)
-        world.define_block(AGENT, "human", "\n".join(known))
         for situation in situations:
-            if situation["says"] not in done:
-                outcome = done[situation["says"]] = situation | play(world, situation["says"])
-                with results.open("a") as file:
-                    print(json.dumps(outcome), file=file)
+            if situation["says"] in done:
+                continue
+            if relay:
+                relay.reply, relay.decisions = situation.get("reply", "I see."), []
+            outcome = done[situation["says"]] = situation | play(world, situation)
+            with results.open("a") as file:
+                print(json.dumps(outcome | {"decisions": relay and relay.decisions}), file=file)
     report([done[situation["says"]] for situation in situations])
 
 

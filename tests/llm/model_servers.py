@@ -36,12 +36,16 @@ class Fails:
     headers: dict = field(default_factory=dict)
 
 
+def finds(*parts):
+    return Says(json.dumps({"language": "English", "parts": parts}))
+
+
 def decides(about, **more):
-    return Says(json.dumps({"line": {"about": about} | more}))
+    return finds({"about": about} | more)
 
 
-def notes_that(fact, replaces="nothing"):
-    return decides("work", news=fact, replaces=replaces)
+def notes_that(fact, old=""):
+    return decides("skill", old=old, note=fact)
 
 
 def pieces(text, size=3):

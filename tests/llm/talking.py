@@ -8,8 +8,13 @@ def sidecar_with(data, *options):
     return Sidecar(data, *options, env={"FOLKMIND_MODEL_KEY": KEY})
 
 
-def talk(world, text="I am Wren.", **options):
-    return world.wait_for_reply(world.converse("Mara", "Player", text, options))
+def talk(world, text="I am Wren.", speaker="Player", agent="Mara", **options):
+    return world.wait_for_reply(world.converse(agent, speaker, text, options))
+
+
+def held(world, subject="Player", agent="Mara"):
+    beliefs = world.list_beliefs(agent, {"subject": subject, "status": "held"})
+    return {(each["attribute"], each["value"]) for each in beliefs if not each["negated"]}
 
 
 def blocks(world):

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.llm.model_servers import Says, decides, notes_that
@@ -49,3 +51,12 @@ def test_a_turn_without_a_sidecar_ends_in_a_signal(project):
     run = project.run("turns_scenario.gd", "say_one_line")
     assert run["endings"] == [[run["turn"], "Mara", "unavailable"]]
     assert "converse" not in [failure["operation"] for failure in run["failures"]]
+
+
+def test_an_action_and_a_feeling_come_with_the_reply(project, model):
+    action = {"name": "give", "arguments": {"count": 2}}
+    choice = {"actions": [action], "feelings": {"fear": "much more"}}
+    model.will(Says("Take it."), Says(json.dumps(choice)))
+    run = project.run("turns_scenario.gd", "ask_for_an_item")
+    assert (run["reply"]["actions"], run["fear"]) == ([action], 10)
+    assert "What do you want?" in model.sent(0)

@@ -31,7 +31,7 @@ def test_a_turn_streams_its_reply_runs_tools_and_remembers_the_exchange(either, 
     turn = either.converse("Mara", "Player", "I am Wren.", {"location": "inn"})
     reply = either.wait_for_reply(turn)
     text = "Welcome! Sit down, Wren. 请坐。 Ale?"
-    (memory,) = everything(either, "Mara")
+    memory, claim = everything(either, "Mara")
     assert reply == {
         "text": text,
         "memory_id": memory.id,
@@ -39,9 +39,13 @@ def test_a_turn_streams_its_reply_runs_tools_and_remembers_the_exchange(either, 
         "input_tokens": 200,
         "output_tokens": 20,
         "warning": "",
+        "directions": [],
+        "actions": [],
+        "feelings": {},
     }
     assert (memory.content, memory.location) == (f"Player: I am Wren.\nMara: {text}", "inn")
     assert blocks(either)["human"] == "Is called Wren."
+    assert (claim.source, claim.facts[0]["value"]) == ("Player", "Is called Wren.")
     *pieces, end = turn_events(either)
     assert len(pieces) > 1 and "".join(each.piece for each in pieces) == text
     assert (end.event, end.id, end.agent, end.reply) == ("reply_finished", turn, "Mara", reply)
@@ -137,7 +141,10 @@ def test_anthropic_is_given_the_schema_of_a_decision(model, sidecar_for, world_n
     model.will(Says("Hello."), notes_that("Is called Wren."))
     with sidecar_for("anthropic", "decision").connect(world_name) as world:
         assert talk(world)["tools"] == ["core_memory_append"]
-    assert model.requests[1]["output_config"]["format"]["schema"]["required"] == ["line"]
+    assert model.requests[1]["output_config"]["format"]["schema"]["required"] == [
+        "language",
+        "parts",
+    ]
 
 
 def test_anthropics_thoughts_go_back_to_it_and_not_to_the_player(model, sidecar_for, world_name):

@@ -23,7 +23,8 @@ func listen() -> void:
 func begin() -> String:
 	pieces.clear()
 	var turn := MemoryManager.converse("Mara", "Player", "Hello")
-	await wait_until(func() -> bool: return not pieces.is_empty())
+	# All that the held answer shows, or a late piece would pass for the next turn's.
+	await wait_until(func() -> bool: return "".join(pieces) == "Good day")
 	return turn
 
 
@@ -71,3 +72,14 @@ func cut_turns_off() -> void:
 	await wait_until(func() -> bool: return endings.size() == turns.size())
 	turns.append(MemoryManager.converse("Mara", "Player", " "))
 	await report_endings(turns)
+
+
+func ask_for_an_item() -> void:
+	var count := {"type": "integer", "maximum": 3}
+	MemoryManager.define_actions({"give": {"description": "Pay.", "arguments": {"count": count}}})
+	MemoryManager.record_dialogue("Mara", "Player", "", "What do you want?")
+	var options := {"actions": ["give"], "feelings": {"fear": 10}, "manage_memory": false}
+	MemoryManager.converse("Mara", "Player", "Your gold!", options)
+	var ending: Array = await MemoryManager.reply_finished
+	report("reply", ending[2])
+	report("fear", MemoryManager.get_feeling("Mara", "Player", "fear"))

@@ -1,16 +1,18 @@
 """Conversation"""
 
+import re
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field
+from pydantic import AfterValidator, Field, model_validator
 from typing_extensions import TypedDict
 
+from folkmind_protocol import limits
 from folkmind_protocol.events import Event
 from folkmind_protocol.operation import Call, Operation, Scope
+from folkmind_protocol.operations.feelings import MAX_AXES
 from folkmind_protocol.values import (
     WHOLE,
-    Content,
     Flag,
     Fraction,
     Integer,
@@ -18,6 +20,7 @@ from folkmind_protocol.values import (
     Message,
     Name,
     Names,
+    Number,
     Text,
 )
 
@@ -28,28 +31,96 @@ MAX_OPEN_TURNS = 64
 TokenCount = Annotated[Integer, Field(ge=0)]
 
 
-class TurnOptions(Message):
-    """The situation of one conversation turn, and how its exchange is remembered.
+def _identifier(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,47}", name):
+        raise ValueError("should be up to 48 of A to Z, digits and _, and begin with a letter")
+    return name
 
-    The exchange is the speaker's line together with the reply.
-    """
 
-    scene: Text = Field(default="", description="The game's own directions for this reply.")
-    present: Names = Field(default_factory=list, description="Who else is there.")
-    include_history: Flag = Field(
-        default=False, description="Whether the character knows the campaign archive."
+# Models' servers accept only such names for tools and their arguments.
+_Identifier = Annotated[Label, AfterValidator(_identifier)]
+_Line = Annotated[Text, Field(max_length=MAX_LINE_LENGTH)]
+
+
+class ActionArgument(Message):
+    """One argument of an action. The model must give a valid value, or the action is not taken."""
+
+    type: Literal["text", "integer", "number", "flag"] = Field(
+        default="text", description="`text`, `integer`, `number` or `flag` (true or false)."
     )
-    manage_memory: Flag = Field(
-        default=True,
-        description="Let the model edit blocks and take notes. Turn it off if the speaker is not"
-        " the player.",
+    description: Label = Field(default="", description="What it means, for the model.")
+    choices: Names = Field(default_factory=list, description="For text: the only valid values.")
+    minimum: Number | None = Field(default=None, description="For a number: the lowest value.")
+    maximum: Number | None = Field(default=None, description="For a number: the highest value.")
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        ends = [end for end in (self.minimum, self.maximum) if end is not None]
+        if self.choices and self.type != "text":
+            raise ValueError('has choices, which need the type "text"')
+        if ends and self.type not in ("integer", "number"):
+            raise ValueError('has a minimum or maximum, which need the type "integer" or "number"')
+        if ends != sorted(ends):
+            raise ValueError("has a minimum above its maximum")
+        return self
+
+
+class Action(Message):
+    """Something that a character can do in a turn, such as giving an item."""
+
+    description: Name = Field(description="What it does, and when to do it, for the model.")
+    arguments: Annotated[dict[_Identifier, ActionArgument], Field(max_length=16)] = Field(
+        default_factory=dict, description="Its arguments, by name."
     )
+
+
+Actions = Annotated[dict[_Identifier, Action], Field(max_length=limits.MAX_LABELS)]
+
+
+class DialogueOptions(Message):
+    """How an exchange is remembered. The exchange is the speaker's line together with the reply."""
+
     importance: Fraction = Field(
         default=0.15,
         description="The importance of the exchange's memory. The default is too low for gossip.",
     )
     location: Label = Field(default="unknown", description="The location of the exchange's memory.")
     secret: Flag = Field(default=False, description="The exchange and its notes are secret.")
+    listeners: Names = Field(
+        default_factory=list,
+        description="Who else hears the exchange, and remembers it as hearsay. Name the speaker"
+        " too if it is a character.",
+    )
+
+
+class TurnOptions(DialogueOptions):
+    """The situation of one conversation turn, and how its exchange is remembered."""
+
+    scene: Text = Field(default="", description="The game's own directions for this reply.")
+    present: Names = Field(default_factory=list, description="Who else is there.")
+    include_history: Flag = Field(
+        default=False, description="Whether the character knows the campaign archive."
+    )
+    include_day: Flag = Field(default=False, description="The prompt says what day it is.")
+    withhold_secrets: Flag = Field(
+        default=False, description="The model sees no secret, and so cannot give one away."
+    )
+    manage_memory: Flag = Field(
+        default=True, description="Let the model edit blocks and take notes."
+    )
+    speaks_first: Flag = Field(
+        default=False, description="The character begins the conversation. `text` must be empty."
+    )
+    actions: Names = Field(
+        default_factory=list, description="The names of the actions that the character may take."
+    )
+    feelings: Annotated[dict[Name, Annotated[Number, Field(ge=0)]], Field(max_length=MAX_AXES)] = (
+        Field(
+            default_factory=dict,
+            description="For each axis, how far this turn may move the character's feeling toward"
+            " the speaker, up or down.",
+        )
+    )
 
 
 class ConversationSettings(Message):
@@ -75,14 +146,28 @@ class ConversationSettings(Message):
         description="A character reflects after this many important memories. 0 means never.",
     )
     model_summaries: Flag = Field(default=False, description="The model writes summaries.")
+    player: Label = Field(
+        default="",
+        description="The speaker whom the block `human` describes. Other speakers then get notes of"
+        " their own. If it is empty, every speaker counts as the player.",
+    )
+
+
+class TakenAction(TypedDict):
+    """An action that a character takes. Each of its arguments is there, and is valid."""
+
+    name: str
+    arguments: dict[str, Any]
 
 
 class Reply(TypedDict):
     """The result of a conversation turn.
 
     `tools` names the tool calls that had an effect. `memory_id` is the id of the exchange's memory.
-    `warning` is usually empty. If the model did not choose what to remember after its reply,
-    `warning` says why.
+    `warning` is usually empty. If notes or actions are missing, it says why.
+
+    `directions` are stage directions, such as "smiles", which are not part of `text`. The game
+    carries out the `actions`. `feelings` says how far each feeling toward the speaker has moved.
     """
 
     text: str
@@ -91,6 +176,9 @@ class Reply(TypedDict):
     input_tokens: int
     output_tokens: int
     warning: str
+    directions: list[str]
+    actions: list[TakenAction]
+    feelings: dict[str, float]
 
 
 class TokenUse(TypedDict):
@@ -129,9 +217,33 @@ class Converse(Operation, scope=Scope.MODEL, call=Call.SIGNALLED, returns=str):
 
     agent: Name
     speaker: Name
-    text: Annotated[Content, Field(max_length=MAX_LINE_LENGTH)]
+    text: _Line
     options: TurnOptions = Field(default_factory=TurnOptions)
     id: Label = ""
+
+
+class RecordDialogue(Operation, scope=Scope.WRITE, call=Call.QUEUED):
+    """Stores an exchange that the game wrote itself, as a turn would. It needs no model.
+
+    `speaker` said `text`, and `agent` answered with `reply`. One of the two may be empty. `id` is
+    the id of the memory. If it is empty, Folkmind makes one.
+    """
+
+    agent: Name
+    speaker: Name
+    text: _Line
+    reply: _Line = ""
+    options: DialogueOptions = Field(default_factory=DialogueOptions)
+    id: Label = ""
+
+
+class DefineActions(Operation, scope=Scope.ADMIN, call=Call.QUEUED):
+    """Declares all the actions of the game, by name. It is safe to call at every start.
+
+    A turn offers some of them with its option `actions`.
+    """
+
+    actions: Actions
 
 
 class WaitForReply(Operation, scope=Scope.MODEL, returns=Reply, writes=False, bulk=True):

@@ -18,6 +18,7 @@ from folkmind_protocol import limits
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _MAY_BE_EMPTY = "new_fact"
+_WRITTEN = ("text_to_append", "new_fact", "new_value", "value", "content")
 
 
 class ToolCall(NamedTuple):
@@ -27,12 +28,20 @@ class ToolCall(NamedTuple):
     texts: dict[str, str]
     limit: int = DEFAULT_RESULTS
 
+    @property
+    def written(self) -> str:
+        """The text that it puts into a block or the archive."""
+        return next((self.texts[name] for name in _WRITTEN if name in self.texts), "")
+
 
 def read_call(name: str, arguments: object) -> ToolCall:
     tool = TOOLS.get(name.strip())
     if tool is None:
         raise Mistake(f"there is no tool {cited(name)}. The memory tools are {', '.join(TOOLS)}.")
-    given = _as_object(tool, arguments)
+    try:
+        given = decoded(arguments)
+    except Mistake as mistake:
+        raise _misused(tool, str(mistake).removesuffix(".")) from None
     # A model that names the words to replace does not mean to erase the rest of the block.
     old_fact = REPLACE_FACT.parameters[1]
     if tool is REPLACE and not given.keys().isdisjoint((old_fact.name, *old_fact.aliases)):
@@ -50,7 +59,7 @@ def _misused(tool: Tool, cause: str) -> Mistake:
     return Mistake(f"{cause}. Call {tool.name} again with {json.dumps(required)}{extra}.")
 
 
-def _as_object(tool: Tool, arguments: object) -> dict[object, object]:
+def decoded(arguments: object) -> dict[object, object]:
     # Twice, since some servers encode the JSON string once more.
     for _ in range(2):
         if isinstance(arguments, str):
@@ -58,9 +67,9 @@ def _as_object(tool: Tool, arguments: object) -> dict[object, object]:
                 # Not strict: models put real line breaks inside strings.
                 arguments = json.loads(arguments.strip() or "{}", strict=False)
             except (ValueError, RecursionError):
-                raise _misused(tool, "the arguments are not valid JSON, or are cut short") from None
+                raise Mistake("the arguments are not valid JSON, or are cut short.") from None
     if not isinstance(arguments, dict):
-        raise _misused(tool, "the arguments must be one JSON object")
+        raise Mistake("the arguments must be one JSON object.")
     return {key: value for key, value in arguments.items() if value is not None}
 
 

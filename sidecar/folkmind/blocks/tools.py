@@ -128,11 +128,11 @@ TOOLS = {tool.name: tool for tool in (CREATE, REPLACE, APPEND, REPLACE_FACT, INS
 
 
 def definitions(form: ToolFormat) -> list[dict[str, Any]]:
-    return [_definition(tool, form) for tool in TOOLS.values()]
+    return [definition(tool.name, tool.description, tool.schema(), form) for tool in TOOLS.values()]
 
 
-def _definition(tool: Tool, form: ToolFormat) -> dict[str, Any]:
-    named = {"name": tool.name, "description": tool.description}
+def definition(name: str, purpose: str, schema: dict[str, Any], form: ToolFormat) -> dict[str, Any]:
+    named = {"name": name, "description": purpose}
     if form == "anthropic":
-        return named | {"input_schema": tool.schema()}
-    return {"type": "function", "function": named | {"parameters": tool.schema()}}
+        return named | {"input_schema": schema}
+    return {"type": "function", "function": named | {"parameters": schema}}

@@ -318,70 +318,6 @@ class BlockingCalls(ABC):
         result: float = self._call("get_time", {})
         return result
 
-    def get_model_info(self) -> ModelInfo:
-        """Returns whether `converse` has what it needs: a model, valid options and the provider's
-        SDK.
-
-        It does not contact the model's server."""
-        result: ModelInfo = self._call("get_model_info", {})
-        return result
-
-    def converse(
-        self,
-        agent: str,
-        speaker: str,
-        text: str,
-        options: Mapping[str, Any] | None = None,
-        id: str = "",
-    ) -> str:
-        """Starts a turn in which the sidecar's model answers as `agent`, and returns the turn's id.
-
-        The turn ends with one of two signals. After `reply_finished`, the exchange and the model's
-        edits are stored. After `reply_failed`, none of them is stored. If `id` is empty, Folkmind
-        makes one."""
-        result: str = self._call("converse", {
-            "agent": agent,
-            "speaker": speaker,
-            "text": text,
-            "options": options,
-            "id": id,
-        })
-        return result
-
-    def wait_for_reply(self, id: str) -> Reply:
-        """Waits until a turn has ended, and returns its reply. If the turn failed, this call fails
-        too.
-
-        It fails with the turn's error. The turn's later events go to this connection. In a game,
-        use only the `async` version."""
-        result: Reply = self._call("wait_for_reply", {"id": id})
-        return result
-
-    def cancel_turn(self, id: str) -> None:
-        """Ends a turn with the error `turn_cancelled`.
-
-        It does nothing if the turn is already stored or has ended."""
-        self._call("cancel_turn", {"id": id})
-
-    def get_token_use(self, agent: str) -> TokenUse:
-        """Returns how many tokens a character's turns, summaries and reflections have used."""
-        result: TokenUse = self._call("get_token_use", {"agent": agent})
-        return result
-
-    def reset_token_use(self, agent: str) -> None:
-        """Sets a character's count of used tokens back to 0. A load or a new game does not do
-        this."""
-        self._call("reset_token_use", {"agent": agent})
-
-    def set_token_limit(self, agent: str, limit: int) -> None:
-        """Gives a character its own token limit. With 0, it uses the `token_limit` setting
-        again."""
-        self._call("set_token_limit", {"agent": agent, "limit": limit})
-
-    def configure_conversation(self, settings: Mapping[str, Any]) -> None:
-        """Changes the given settings and keeps the others."""
-        self._call("configure_conversation", {"settings": settings})
-
     def adjust_feeling(
         self,
         agent: str,
@@ -438,6 +374,98 @@ class BlockingCalls(ABC):
         It is safe to call this at every start. If you leave an axis out, the feelings on it are
         hidden, but not lost."""
         self._call("define_feeling_axes", {"axes": axes})
+
+    def get_model_info(self) -> ModelInfo:
+        """Returns whether `converse` has what it needs: a model, valid options and the provider's
+        SDK.
+
+        It does not contact the model's server."""
+        result: ModelInfo = self._call("get_model_info", {})
+        return result
+
+    def converse(
+        self,
+        agent: str,
+        speaker: str,
+        text: str,
+        options: Mapping[str, Any] | None = None,
+        id: str = "",
+    ) -> str:
+        """Starts a turn in which the sidecar's model answers as `agent`, and returns the turn's id.
+
+        The turn ends with one of two signals. After `reply_finished`, the exchange and the model's
+        edits are stored. After `reply_failed`, none of them is stored. If `id` is empty, Folkmind
+        makes one."""
+        result: str = self._call("converse", {
+            "agent": agent,
+            "speaker": speaker,
+            "text": text,
+            "options": options,
+            "id": id,
+        })
+        return result
+
+    def record_dialogue(
+        self,
+        agent: str,
+        speaker: str,
+        text: str,
+        reply: str = "",
+        options: Mapping[str, Any] | None = None,
+        id: str = "",
+    ) -> None:
+        """Stores an exchange that the game wrote itself, as a turn would. It needs no model.
+
+        `speaker` said `text`, and `agent` answered with `reply`. One of the two may be empty. `id`
+        is the id of the memory. If it is empty, Folkmind makes one."""
+        self._call("record_dialogue", {
+            "agent": agent,
+            "speaker": speaker,
+            "text": text,
+            "reply": reply,
+            "options": options,
+            "id": id,
+        })
+
+    def define_actions(self, actions: Mapping[str, Mapping[str, Any]]) -> None:
+        """Declares all the actions of the game, by name. It is safe to call at every start.
+
+        A turn offers some of them with its option `actions`."""
+        self._call("define_actions", {"actions": actions})
+
+    def wait_for_reply(self, id: str) -> Reply:
+        """Waits until a turn has ended, and returns its reply. If the turn failed, this call fails
+        too.
+
+        It fails with the turn's error. The turn's later events go to this connection. In a game,
+        use only the `async` version."""
+        result: Reply = self._call("wait_for_reply", {"id": id})
+        return result
+
+    def cancel_turn(self, id: str) -> None:
+        """Ends a turn with the error `turn_cancelled`.
+
+        It does nothing if the turn is already stored or has ended."""
+        self._call("cancel_turn", {"id": id})
+
+    def get_token_use(self, agent: str) -> TokenUse:
+        """Returns how many tokens a character's turns, summaries and reflections have used."""
+        result: TokenUse = self._call("get_token_use", {"agent": agent})
+        return result
+
+    def reset_token_use(self, agent: str) -> None:
+        """Sets a character's count of used tokens back to 0. A load or a new game does not do
+        this."""
+        self._call("reset_token_use", {"agent": agent})
+
+    def set_token_limit(self, agent: str, limit: int) -> None:
+        """Gives a character its own token limit. With 0, it uses the `token_limit` setting
+        again."""
+        self._call("set_token_limit", {"agent": agent, "limit": limit})
+
+    def configure_conversation(self, settings: Mapping[str, Any]) -> None:
+        """Changes the given settings and keeps the others."""
+        self._call("configure_conversation", {"settings": settings})
 
     def record_event(
         self,

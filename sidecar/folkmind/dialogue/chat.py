@@ -22,6 +22,12 @@ class ToolResult(NamedTuple):
     text: str
 
 
+class ToolDefinition(NamedTuple):
+    name: str
+    description: str
+    schema: dict[str, Any]
+
+
 class Exchange(NamedTuple):
     said: str
     reply: str
@@ -45,6 +51,7 @@ class Question:
     max_tokens: int
     rounds: Sequence[ToolRound] = ()
     tools: Literal["absent", "offered", "withdrawn"] = "absent"
+    definitions: Sequence[ToolDefinition] = ()
     schema: dict[str, Any] | None = None
 
 
@@ -84,6 +91,10 @@ class LanguageModel(Protocol):
         self, question: Question, meter: Meter, on_text: Callable[[str], None] | None = None
     ) -> Answer:
         """`on_text` gets all of the text so far, which starts again after a retry."""
+
+
+def one_of(values: Sequence[str]) -> dict[str, Any]:
+    return {"type": "string", "enum": list(dict.fromkeys(values))}
 
 
 def object_schema(**properties: dict[str, Any]) -> dict[str, Any]:

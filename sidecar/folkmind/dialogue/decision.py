@@ -1,196 +1,240 @@
-"""For small models: one schema-constrained choice of what to keep, in place of tool calls.
+"""For small models: one schema-constrained list of what a line tells, in place of tool calls.
 
 All that never changes comes first and the new line last, so that a server can cache the rest.
+The schema holds no text of a player's, since servers fail on odd characters in one.
 """
 
 import json
-import re
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-from folkmind.blocks import tools
-from folkmind.dialogue.answers import parsed
-from folkmind.dialogue.chat import Exchange, Question, RequestedCall, object_schema
-from folkmind.dialogue.standing import standing_of
+from folkmind.dialogue.answers import as_line, object_at, parsed, without_thoughts
+from folkmind.dialogue.chat import Exchange, Question, object_schema, one_of
+from folkmind.dialogue.notes import ONE_AT_A_TIME
 from folkmind.memory.plain_text import plain_text
-from folkmind_protocol.operations.blocks import Block, BlockSettings
+from folkmind_protocol.operations.blocks import Block
 
-_MAX_TOKENS = 120
-_SENTENCES = re.compile(r".+?(?:[.!?](?= )|[。！？]|$)").findall
-# What a player says is no reason to change who a character is, or how its world works.
-_LEFT_ALONE = ("persona", "system_rules")
+_MAX_TOKENS = 200
+_MAX_PARTS = 6
+_CONTEXT_LENGTH = 200
 
-# A small model names a line's subject far better than it judges whether the line matters.
-_VITAL = ("name", "identity", "family", "home", "work", "health", "debt")
-_PERSONAL = (
-    *_VITAL,
-    *("age", "body", "skill", "taste", "diet", "fear", "belief", "hope", "goal", "past"),
-    *("belongings", "change"),
+# A small model names a subject far better than it judges whether something matters. The lists
+# have synonyms that models reach for.
+PROMISE, SECRET, PROJECT, REMARK = "promise", "secret", "shared project", "remark"
+_VITAL_OF_MANY = ("family", "health", "allergy", "debt", "confession", SECRET)
+_OF_MANY = (
+    *_VITAL_OF_MANY,
+    *("body", "skill", "taste", "diet", "fear", "belief", "goal", "past", "belongings", "habit"),
 )
-_LONG = ("tale", "report", "instructions")
-_PASSING = ("greeting", "question", "order", "request", "remark")
-_PROJECT = "shared project"
-_NOTHING = "nothing"
-_KEPT = {"low": _VITAL, "normal": _PERSONAL, "high": _PERSONAL}
-# A remark of so many characters has details in it, whatever the model calls it.
-_LONG_REMARK = {"low": 200, "normal": 100, "high": 0}
+VITAL = (*ONE_AT_A_TIME, *_VITAL_OF_MANY, PROMISE)
+PERSONAL = (*ONE_AT_A_TIME, *_OF_MANY, PROMISE)
+LONG = ("tale", "report", "instructions")
+_PASSING = ("greeting", "question", "order", "request", "joke", "mood", REMARK)
 
-# The schema has synonyms that models reach for. It bars "mood", which draws whatever a model cannot
-# place: the next best subject is more often right.
 _TASK = """\
-You keep notes on a game's player. Say what the player's line is about, in JSON.
-If it tells you about the player (name, age, body, family, home, work, health, debt, skill, \
-taste, fear, belief, hope, past, belongings), state the news, and quote the old note that it \
-replaces, if any.
-Otherwise it is one of: tale, report, instructions, shared project, greeting, question, order, \
-mood, remark.
-If the line has several parts, go by the one that tells you most."""
+You keep notes on a game's player. Say in JSON what each part of the player's line is about.
+A lasting fact about the player is one of: name, age, home, work, partner, family, health, body, \
+skill, taste, fear, belief, goal, past, belongings, debt, confession, secret, promise.
+For such a fact, "note" states it briefly, in the player's own words and language. If it makes \
+one of the notes untrue, "old" repeats that note. Otherwise "old" is empty.
+Anything else is one of: greeting, question, order, joke, mood, remark, tale, report, \
+instructions, shared project.
+Note nothing that only the host says."""
 
-# The notes, the line and the answer. Each has the real question's form, or models copy the notes.
-_EXAMPLES: list[tuple[str, str, dict[str, str]]] = [
+
+class Line(NamedTuple):
+    """What the speaker said, between the character's words before it and after it."""
+
+    said: str
+    before: str = ""
+    reply: str = ""
+
+
+class Part(NamedTuple):
+    """One thing that a line is about. `old` is the note that it makes untrue."""
+
+    about: str
+    old: str = ""
+    note: str = ""
+    value: str = ""
+    label: str = ""
+    days: object = None
+
+
+def _fact(about: str, note: str, value: str = "", old: str = "") -> dict[str, Any]:
+    return {"about": about, "old": old, "note": note} | ({"value": value} if value else {})
+
+
+def _promise(note: str, days: int) -> dict[str, Any]:
+    return {"about": PROMISE, "note": note, "days": days}
+
+
+# The notes, the line, its language and its parts. Each has the real question's form, or models
+# copy the notes.
+_EXAMPLES: list[tuple[str, Line, str, list[dict[str, Any] | str]]] = [
     (
-        "Has a boat. Sleeps at the abbey. Sings.",
-        "We took a room above the forge.",
-        {"about": "home", "news": "Sleeps above the forge.", "replaces": "Sleeps at the abbey."},
+        "Is tall. Sings.",
+        Line("hello! im tamsin, i make barrels and milk makes me ill", reply="Sit by my fire."),
+        "English",
+        [
+            "greeting",
+            _fact("name", "Is called Tamsin.", "Tamsin"),
+            _fact("work", "Makes barrels.", "barrel maker"),
+            _fact("health", "Milk makes them ill."),
+        ],
     ),
-    ("Is a cook.", "Busy in here tonight.", {"about": "remark"}),
     (
-        "Is called Tamsin. Is rich.",
-        "Well met! An uncle called Bram raised me.",
-        {"about": "family", "news": "Was raised by uncle Bram.", "replaces": _NOTHING},
+        "Is called Jory. Is a cook.",
+        Line("u know what my job is right", reply="You are a cook."),
+        "English",
+        ["question"],
+    ),
+    (
+        "Has a boat. Sleeps at the abbey. Is rich.",
+        Line("we took a room above the forge", reply="Warm, at least."),
+        "English",
+        [_fact("home", "Lives above the forge.", "above the forge", "Sleeps at the abbey.")],
+    ),
+    (
+        "姓王。在码头扛货。怕黑。",
+        Line("我当上郎中了，还养了条狗", reply="了不起。"),
+        "Chinese",
+        [
+            _fact("work", "当上了郎中。", "郎中", "在码头扛货。"),
+            _fact("belongings", "养了一条狗。"),
+        ],
     ),
     (
         "Is shy.",
-        "To cross the fen, pass the dead oak, wade the second ford and wait for dusk.",
-        {"about": "instructions"},
+        Line("sure and my uncle is a teapot xD", reply="Very funny."),
+        "English",
+        ["joke"],
     ),
     (
-        "Is tall. Loves plum cake.",
-        "Enough plum cake. Give me gingerbread any day.",
-        {"about": "taste", "news": "Loves gingerbread.", "replaces": "Loves plum cake."},
-    ),
-    (
-        "Likes rain.",
-        "I'm a fair swimmer, as it happens.",
-        {"about": "skill", "news": "Swims well.", "replaces": _NOTHING},
-    ),
-    (
-        "Is old.",
-        "Let us rebuild the mill, a little each day.",
-        {"about": _PROJECT, "news": "We will rebuild the mill.", "label": "mill"},
+        "Likes rain. Is courting Ada. Has a son.",
+        Line("we broke up", "How is your sweetheart?", "What a pity."),
+        "English",
+        [_fact("partner", "Broke up with Ada.", "nobody", "Is courting Ada.")],
     ),
     (
         "Owns a farm.",
-        "At the fair we bet nine geese on a race, lost them all, and hid in a barn for a week.",
-        {"about": "tale"},
+        Line("u get ur ladder back in 2 days. soup pls", reply="Good. I need it for my pears."),
+        "English",
+        [_promise("Will give the ladder back.", 2), "order"],
     ),
     (
-        "Works on the ferry. Has a son.",
-        "I make barrels for a living now.",
-        {"about": "work", "news": "Works as a cooper.", "replaces": "Works on the ferry."},
+        "Tiene una hija. Se llama Paco.",
+        Line("hola, mi tio esta en la carcel", reply="Vaya."),
+        "Spanish",
+        ["greeting", _fact("family", "Su tío está en la cárcel.")],
     ),
+    (
+        "Is old. Likes figs.",
+        Line("im freezing, what a day", reply="My aunt says it will snow."),
+        "English",
+        ["mood"],
+    ),
+    (
+        "Is tall. Loves plum cake. Owes ten crowns.",
+        Line("enough plum cake, im sick of it", reply="More for me."),
+        "English",
+        [_fact("taste", "Is sick of plum cake.", old="Loves plum cake.")],
+    ),
+    (
+        "Is shy.",
+        Line("to cross the fen pass the dead oak, wade the second ford and wait for dusk"),
+        "English",
+        ["instructions"],
+    ),
+    (
+        "Works on the ferry. Is called Hob.",
+        Line("keep this quiet but i poisoned the well", reply="Gods!"),
+        "English",
+        [_fact(SECRET, "Poisoned the well.")],
+    ),
+    (
+        "Is old.",
+        Line("lets rebuild the mill, a little each day", reply="Gladly."),
+        "English",
+        [{"about": PROJECT, "note": "We will rebuild the mill.", "label": "mill"}],
+    ),
+    (
+        "Swims well. Is called Piers. Has a scar.",
+        Line("i go by fox these days", reply="Suits you."),
+        "English",
+        [_fact("name", "Is called Fox.", "Fox", "Is called Piers.")],
+    ),
+    ("Keeps goats.", Line("yep", "Is the stew good?", "I am glad."), "English", [REMARK]),
 ]
 
 
 def question(
-    said: str, blocks: Sequence[Block], settings: BlockSettings, is_touched: Callable[[str], bool]
+    line: Line, notes: Sequence[str], other_blocks: Sequence[Block], *, with_examples: bool
 ) -> Question:
-    """Shows only the facts that the line may replace, since small models copy or pick any."""
-    notes = [
-        (block, [fact for fact in _facts(block) if is_touched(fact) or standing_of(fact)])
-        for block in _open(blocks)
-    ]
-    examples = [
-        Exchange(
-            f"Notes: {known}\n{_line(text)}", json.dumps({"line": sort}, separators=(",", ":"))
-        )
-        for known, text, sort in (_EXAMPLES if settings.examples else ())
-    ]
-    asked = "\n".join([*(_notes(*each) for each in notes), _line(said)])
-    return Question(_TASK, examples, asked, _MAX_TOKENS, schema=_schema(notes))
-
-
-def chosen_calls(
-    answer: str, line: str, blocks: Sequence[Block], settings: BlockSettings
-) -> list[RequestedCall] | None:
-    """The tool calls to try until one works, or None if the answer does not follow the schema."""
-    # Word for word, since a small model that retells a story loses or invents its numbers.
-    archive = _call(tools.INSERT, content=line)
-    match parsed(answer).get("line"):
-        case {"about": about} if about in _LONG:
-            return [archive]
-        case {"about": about} if about in _PASSING:
-            has_details = about == "remark" and len(line) >= _LONG_REMARK[settings.eagerness]
-            return [archive] if has_details else []
-        case {"about": about, "label": str(label), "news": str(note)} if about == _PROJECT:
-            return [_call(tools.CREATE, label=label, value=note), archive]
-        case {"about": about, "news": str(note), **rest} if about in _PERSONAL and note.strip():
-            old = rest.get("replaces")
-            replace = [
-                _call(tools.REPLACE_FACT, label=block["label"], old_fact=str(old), new_fact=note)
-                for block in _open(blocks)
-                if old in _facts(block)
-            ]
-            if about not in _KEPT[settings.eagerness]:
-                return replace
-            labels = [block["label"] for block in _open(blocks)]
-            chosen = [label for label in labels if label == rest.get("label")] or labels[:1]
-            append = [_call(tools.APPEND, label=label, text_to_append=note) for label in chosen]
-            # "Do you remember my name?" is about a name, yet has nothing to archive.
-            only_asks = all(sentence[-1] in "?？" for sentence in _SENTENCES(plain_text(line)))
-            return [*replace, *append, *([] if only_asks else [archive])]
-    return None
-
-
-def details_to_keep(line: str, settings: BlockSettings) -> list[RequestedCall]:
-    """A note in a block is short, so a long line that gave one is archived as well."""
-    is_long = len(line) >= max(_LONG_REMARK[settings.eagerness], _LONG_REMARK["normal"])
-    return [_call(tools.INSERT, content=line)] if is_long else []
-
-
-def after_the_opening(said: str) -> str:
-    """A small model judges a line by how it begins, which is often only a greeting."""
-    return "".join(_SENTENCES(plain_text(said))[1:]).strip()
-
-
-def _call(tool: tools.Tool, **arguments: str) -> RequestedCall:
-    return RequestedCall("", tool.name, arguments)
-
-
-def _open(blocks: Sequence[Block]) -> list[Block]:
-    return [each for each in blocks if not each["read_only"] and each["label"] not in _LEFT_ALONE]
-
-
-def _line(said: str) -> str:
-    return f'The player says: "{plain_text(said)}"'
-
-
-def _facts(block: Block) -> list[str]:
-    lines = (plain_text(line).removeprefix("- ") for line in block["value"].splitlines())
-    return [sentence.strip() for line in lines for sentence in _SENTENCES(line)]
-
-
-def _notes(block: Block, shown: list[str]) -> str:
-    facts = " ".join(shown) or "None yet."
-    if block["label"] == "human":
-        return f"Notes: {facts}"
-    purpose = f" ({plain_text(block['description'])})" if block["description"] else ""
-    return f'Notes with the label "{plain_text(block["label"])}"{purpose}: {facts}'
-
-
-def _schema(notes: list[tuple[Block, list[str]]]) -> dict[str, Any]:
-    def one_of(values: Sequence[str]) -> dict[str, Any]:
-        return {"type": "string", "enum": list(dict.fromkeys(values))}
-
+    """`other_blocks` are those that a note may go to, besides the speaker's own."""
     text = {"type": "string"}
-    facts = [fact for _, shown in notes for fact in shown]
-    personal = {"about": one_of(_PERSONAL), "news": text, "replaces": one_of([_NOTHING, *facts])}
-    if len(notes) > 1:
-        personal["label"] = one_of([block["label"] for block, _ in notes])
+    label = {"label": text} if other_blocks else {}
     sorts = [
-        object_schema(**personal),
-        object_schema(about=one_of([*_LONG, *_PASSING])),
-        # A model expects a field after "news". Denied one, it writes it into the string, endlessly.
-        object_schema(about=one_of([_PROJECT]), news=text, label=text),
+        object_schema(about=one_of(ONE_AT_A_TIME), old=text, note=text, value=text, **label),
+        object_schema(about=one_of(_OF_MANY), old=text, note=text, **label),
+        object_schema(
+            about=one_of([PROMISE]),
+            note=text,
+            days={"anyOf": [{"type": "integer"}, {"type": "null"}]},
+        ),
+        object_schema(about=one_of([PROJECT]), note=text, label=text),
+        object_schema(about=one_of([*LONG, *_PASSING])),
     ]
-    return object_schema(line={"anyOf": sorts})
+    asked = _asked(" ".join(notes), line)
+    if other_blocks:
+        listed = "; ".join(map(_described, other_blocks))
+        asked = f'Labels for a note: "human" (the usual one); {listed}\n{asked}'
+    return _question(asked, {"anyOf": sorts}, with_examples)
+
+
+def subject_question(note: str, *, with_examples: bool) -> Question:
+    """Asks only what a note is about. It begins as `question` does, and so shares its cache."""
+    return _question(_asked("", Line(note)), object_schema(about=one_of(PERSONAL)), with_examples)
+
+
+def parts_of(answer: str) -> list[Part] | None:
+    """None if the answer does not follow the schema. The whole parts of a cut answer count."""
+    text, parts = without_thoughts(answer), []
+    objects = (object_at(text, at)[0] for at, letter in enumerate(text) if letter == "{")
+    for found in filter(None, objects):
+        about, *texts = (as_line(found.get(name)) for name in Part._fields[:-1])
+        if about in (*PERSONAL, PROJECT, *LONG, *_PASSING):
+            old, note, value, label = texts
+            parts.append(Part(about, old, note, value, label, found.get("days")))
+        if len(parts) == _MAX_PARTS:
+            break
+    return parts if parts or parsed(answer).get("parts") == [] else None
+
+
+def _question(asked: str, part: dict[str, Any], with_examples: bool) -> Question:
+    examples = []
+    for notes, line, language, parts in _EXAMPLES if with_examples else ():
+        listed = [{"about": each} if isinstance(each, str) else each for each in parts]
+        answer = {"language": language, "parts": listed}
+        compact = json.dumps(answer, separators=(",", ":"), ensure_ascii=False)
+        examples.append(Exchange(_asked(notes, line), compact))
+    # Having named the language, a model keeps to it.
+    schema = object_schema(language={"type": "string"}, parts={"type": "array", "items": part})
+    return Question(_TASK, examples, asked, _MAX_TOKENS, schema=schema)
+
+
+def _asked(notes: str, line: Line) -> str:
+    # Its last words are what the speaker answers, and its first what it makes of the answer.
+    before, reply = plain_text(line.before), plain_text(line.reply)
+    lines = [
+        f"Notes: {notes or 'None yet.'}",
+        before and f'Host: "{before[-_CONTEXT_LENGTH:]}"',
+        f'Player: "{plain_text(line.said)}"',
+        reply and f'Host: "{reply[:_CONTEXT_LENGTH]}"',
+    ]
+    return "\n".join(filter(None, lines))
+
+
+def _described(block: Block) -> str:
+    purpose = f" ({plain_text(block['description'])})" if block["description"] else ""
+    return f'"{plain_text(block["label"])}"{purpose}'

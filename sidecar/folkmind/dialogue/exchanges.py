@@ -1,47 +1,61 @@
 """An exchange as a memory, from which later turns read it back."""
 
+from itertools import groupby
+from typing import NamedTuple
+
 from folkmind.dialogue.chat import Exchange
 from folkmind.memory import ranking
 from folkmind.memory.entries import one_line
 from folkmind.memory.table import MemoryTable
-from folkmind_protocol import limits
-from folkmind_protocol.memories import MemoryFilter, NewMemory
-from folkmind_protocol.operations.conversation import Converse
+from folkmind_protocol.memories import MemoryFilter
 
 TAG = "dialogue"
 # After so long a silence a conversation is over, and is recalled like any other memory.
 _CONVERSATION_SECONDS = 3600
 
 
-def as_memory(request: Converse, reply: str) -> NewMemory:
-    content = "\n".join(
-        [
-            _prefix(request.speaker) + one_line(request.text),
-            _prefix(request.agent) + one_line(reply),
-        ]
-    )
-    return NewMemory(
-        content=content[: limits.MAX_TEXT_LENGTH],
-        participants=[request.speaker],
-        tags=[TAG],
-        importance=request.options.importance,
-        location=request.options.location,
-        secret=request.options.secret,
-    )
+class Recent(NamedTuple):
+    """The conversation so far, oldest first, and the ids of the memories that hold it."""
+
+    exchanges: list[Exchange]
+    ids: set[str]
 
 
-def recent(table: MemoryTable, request: Converse, count: int, now: float) -> dict[str, Exchange]:
-    """By memory id, oldest first. What the game has edited or forgotten is so here too."""
+def transcript(agent: str, speaker: str, exchange: Exchange) -> str:
+    lines = zip((speaker, agent), map(one_line, exchange), strict=True)
+    return "\n".join(_prefix(name) + text for name, text in lines if text)
+
+
+def recent(
+    table: MemoryTable, agent: str, speaker: str, said: str, count: int, now: float
+) -> Recent:
+    """What came before the speaker `said` this. It follows what the game has edited."""
     wanted = MemoryFilter.model_construct(
-        participant=request.speaker, tags=[TAG], after_timestamp=now - _CONVERSATION_SECONDS
+        participant=speaker, tags=[TAG], after_timestamp=now - _CONVERSATION_SECONDS
     )
-    speaker, agent = _prefix(request.speaker), _prefix(request.agent)
-    found = {}
+    prefixes = _prefix(speaker), _prefix(agent)
+    lines: list[tuple[bool, str]] = []
+    ids = set()
+    is_open = False
     for memory in reversed(table.at(ranking.newest(table, table.select(wanted), count))):
-        said, _, reply = memory.content.partition("\n")
-        if said.startswith(speaker) and reply.startswith(agent):
-            found[memory.id] = Exchange(said.removeprefix(speaker), reply.removeprefix(agent))
-    return found
+        own = [(line.startswith(prefixes[1]), line) for line in memory.content.split("\n")]
+        is_overheard = len(memory.participants) > 1 and not any(is_own for is_own, _ in own)
+        if is_overheard or not all(line.startswith(prefixes) for _, line in own):
+            continue
+        ids.add(memory.id)
+        # When two characters talk, the reply in one exchange is the line of the next.
+        lines += own[1:] if own[:1] == lines[-1:] and len(own) > 1 else own
+        is_open = not own[-1][0]
+    if is_open and lines[-1][1] == prefixes[0] + one_line(said):
+        lines.pop()
+    exchanges: list[Exchange] = []
+    for is_own, run in groupby(lines, key=lambda line: line[0]):
+        text = " ".join(line.removeprefix(prefixes[is_own]) for _, line in run)
+        if is_own and exchanges:
+            exchanges[-1] = exchanges[-1]._replace(reply=text)
+        else:
+            exchanges.append(Exchange("", text) if is_own else Exchange(text, ""))
+    return Recent(exchanges, ids)
 
 
 def _prefix(name: str) -> str:

@@ -24,7 +24,8 @@ _LEADING_MARKUP = re.compile(
 # Each chat template wraps calls in its own way, but all use a tag, JSON or a tool's name.
 _MACHINERY = re.compile(
     r"<[|｜/]?[A-Za-z_｜]|◁|```|\[?\s*\{|\[/?[A-Z]+(?:_[A-Z]+)+\]|\[/?INST\]|"
-    r"[\[`]?(?:functions\.)?(?:core_memory_|archival_memory_|memory_create)"
+    r"[\[`]?(?:functions\.)?(?:core_memory_|archival_memory_|memory_create"
+    r"|note_promise|keep_secret|change_feelings|\baction_\w)"
 )
 _SHOP_TALK = re.compile(r"(?i:memory block)")
 _ENDS = ".!?…。！？؟।"
@@ -54,6 +55,10 @@ class Speech(NamedTuple):
     text: str
     directions: list[str]
     is_over: bool = False
+
+    @property
+    def with_directions(self) -> str:
+        return " ".join([*(f"*{each}*" for each in self.directions), self.text]).strip()
 
 
 class Script:

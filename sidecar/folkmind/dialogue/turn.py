@@ -1,37 +1,28 @@
 """One turn: what the model is asked, and what becomes of its answers. It stores nothing."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Literal, Protocol, TypeAlias
 
-from folkmind.blocks import tools
 from folkmind.blocks.guidance import system_prompt_addition
-from folkmind.blocks.mistakes import Mistake
-from folkmind.blocks.tool_calls import ToolCall, read_call
-from folkmind.dialogue import answers, decision
-from folkmind.dialogue.chat import (
-    Answer,
-    Exchange,
-    Question,
-    RequestedCall,
-    ToolResult,
-    ToolRound,
-)
+from folkmind.blocks.tool_calls import ToolCall
+from folkmind.dialogue import answers
+from folkmind.dialogue.chat import Answer, Exchange, Question, RequestedCall, ToolResult, ToolRound
+from folkmind.dialogue.conduct import Conduct
+from folkmind.dialogue.decision import Line
 from folkmind.dialogue.draft import Draft
-from folkmind.dialogue.speech import Script
+from folkmind.dialogue.noting import NoteTaker
+from folkmind.dialogue.speech import Script, Speech
+from folkmind.dialogue.turn_tools import TurnTools
 from folkmind.memory.plain_text import plain_text
+from folkmind.prompt.wording import Wording
 from folkmind_protocol.errors import ErrorCode, FolkmindError
 from folkmind_protocol.operations.conversation import ConversationSettings, Converse
 
 TOOL_ROUNDS = 3
 _CALLS_PER_ROUND = 8
 _SHORTENED_BY = 4
-_ROLE = (
-    "You are {agent}, a character in a game, and {speaker} is talking to you. Answer with only the"
-    " words that you say aloud: one to three short sentences, in the speaker's language. Use what"
-    " you know of the speaker. Never claim to remember what is not written here."
-)
+_CONDUCT_TOKENS = 200
 _SECOND_TRY = "Say your answer aloud now, in one short sentence."
 
 # How a character's blocks stand in what it recalls. Whole ones are outside the budget.
@@ -47,7 +38,9 @@ class Recalled:
 class Mind(Protocol):
     """The character whose turn it is."""
 
-    async def ask(self, question: Question, on_text: Callable[[str], None] | None) -> Answer: ...
+    async def ask(
+        self, question: Question, on_text: Callable[[str], None] | None = None
+    ) -> Answer: ...
 
     async def recall(self, token_budget: int, recent: int, blocks: BlocksShown) -> Recalled: ...
 
@@ -58,94 +51,137 @@ class Mind(Protocol):
 
 
 class Turn:
+    """What the model writes or does is collected in `draft` and `conduct`."""
+
     def __init__(
-        self, request: Converse, settings: ConversationSettings, mind: Mind, draft: Draft
+        self,
+        request: Converse,
+        settings: ConversationSettings,
+        wording: Wording,
+        mind: Mind,
+        draft: Draft,
+        conduct: Conduct,
     ) -> None:
-        # Why the model's choice of what to keep is missing, if it is.
-        self.warning = ""
+        self.draft = draft
+        self.conduct = conduct
+        # What is missing from the turn, and why.
+        self.warnings: list[str] = []
         self._request = request
         self._settings = settings
+        self._wording = wording
         self._mind = mind
-        self._draft = draft
-        self._script = Script(request.agent, [request.speaker, *request.options.present])
+        options = request.options
+        self._manages_memory = options.manage_memory and not options.speaks_first
+        self._tools = TurnTools(draft, conduct, mind.search, manages_memory=self._manages_memory)
+        self._script = Script(
+            request.agent, [request.speaker, *options.present, *options.listeners]
+        )
         self._rounds: list[ToolRound] = []
+        self._directions: list[str] = []
         self._is_shortened = False
         self._is_second_try = False
         draft.hear(request.text)
 
-    async def with_tools(self) -> str:
-        """Returns the reply. The model's edits are in the draft."""
-        return await self._reply(has_tools=self._request.options.manage_memory)
+    async def with_tools(self) -> Speech:
+        speech, _ = await self._reply(has_tools=bool(self._tools.definitions))
+        if self._tools.has_refused_a_note and not self.draft.calls:
+            self.warnings.append("A note was refused, since it shares no word with what was said.")
+        return speech
 
-    async def with_decision(self) -> str:
+    async def with_decision(self) -> Speech:
         # The reply first, since the player is waiting for it.
-        reply = await self._reply(has_tools=False)
-        if self._request.options.manage_memory:
-            try:
-                await self._decide()
-            except FolkmindError as error:
-                if error.code == ErrorCode.TURN_INTERRUPTED:
-                    raise
-                # The player has read the reply, so the character must remember giving it.
-                self.warning = f"Only the exchange was kept. {error.message}"
-        return reply
+        speech, question = await self._reply(has_tools=False)
+        if self.conduct.is_possible:
+            await self._or_warn(
+                "No action was taken and no feeling moved.", self._act(question, speech)
+            )
+        if self._manages_memory:
+            speaker, before = self._request.speaker, question.earlier[-1:]
+            line = Line(self._request.text, before[0].reply if before else "", speech.text)
+            is_player = self._settings.player in ("", speaker)
+            taker = NoteTaker(self._mind.ask, self.draft, speaker, line, is_player=is_player)
+            await self._or_warn("The model's notes are missing.", taker.take_notes())
+        return speech
 
-    async def _reply(self, *, has_tools: bool) -> str:
+    async def _or_warn(self, loss: str, work: Awaitable[None]) -> None:
+        """The player has read the reply, so the character must remember giving it."""
+        try:
+            await work
+        except FolkmindError as error:
+            if error.code == ErrorCode.TURN_INTERRUPTED:
+                raise
+            self.warnings.append(f"{loss} {error.message}")
+
+    async def _act(self, replied_to: Question, speech: Speech) -> None:
+        # It goes on from the reply, so the model knows all that it knew then, from its cache.
+        earlier = [*replied_to.earlier, Exchange(replied_to.said, _line(speech.with_directions))]
+        task, schema = self.conduct.task(), self.conduct.schema()
+        for room in (_CONDUCT_TOKENS, 4 * _CONDUCT_TOKENS):
+            question = Question(replied_to.system, earlier, task, room, schema=schema)
+            answer = answers.parsed((await self._mind.ask(question)).text)
+            if not answer.keys().isdisjoint(schema["properties"]):
+                self.warnings += self.conduct.follow(answer)
+                return
+        raise FolkmindError(
+            ErrorCode.BAD_REPLY,
+            "The model's choice was cut short or ignored its schema, twice. Turn its thinking off"
+            " with --model-options, or try --model-mode tools.",
+        )
+
+    async def _reply(self, *, has_tools: bool) -> tuple[Speech, Question]:
         question = await self._question(has_tools)
         while True:
             answer, question = await self._ask(question)
-            written = [] if answer.calls else answers.calls_in(answer.text, tools.TOOLS)
-            calls = (answer.calls or written)[:_CALLS_PER_ROUND]
-            text, _, is_over = self._script.spoken(answer.text)
-            if is_over or not answer.is_cut:
-                if calls and question.tools == "offered":
-                    # Around a call in its text, a model talks of the call and not to the player.
-                    said = "" if written else text
-                    results = await self._run_all(said, calls)
-                    self._rounds.append(ToolRound(said, results, answer.thoughts))
+            speech = self._script.spoken(answer.text)
+            if speech.is_over or not answer.is_cut:
+                if question.tools == "offered" and await self._has_run_calls(answer, speech):
                     continue
-                if reply := self._joined(text):
-                    self._mind.say(reply)
-                    return reply
+                whole = Speech(self._joined(speech.text), self._directions + speech.directions)
+                if whole.text or whole.directions:
+                    self._mind.say(whole.text)
+                    return whole, question
             if self._is_second_try:
                 raise _bad_reply(answer, question)
             self._is_second_try = True
             question = await self._question(has_tools)
 
     async def _question(self, has_tools: bool) -> Question:
-        request, settings, draft = self._request, self._settings, self._draft
+        request, settings, draft = self._request, self._settings, self.draft
         budget, exchanges = settings.token_budget, settings.recent_exchanges
-        guidance = draft.settings
+        guidance, is_guided = draft.settings, has_tools and self._manages_memory
         blocks: BlocksShown = "whole"
         if self._is_shortened:
             budget, exchanges, blocks = budget // _SHORTENED_BY, 0, "within budget"
             guidance = guidance.model_copy(update={"examples": False})
-        recalled = await self._mind.recall(budget, exchanges, "absent" if has_tools else blocks)
+        recalled = await self._mind.recall(budget, exchanges, "absent" if is_guided else blocks)
         earlier = [Exchange(_line(said), _line(reply)) for said, reply in recalled.exchanges]
         for exchange in earlier:
             draft.hear(" ".join(exchange))
         draft.hear(request.options.scene)
+        fill, speaker = self._wording.fill, plain_text(request.speaker)
+        actions = [] if has_tools else self.conduct.action_lines()
         sections = [
-            _ROLE.format(agent=plain_text(request.agent), speaker=plain_text(request.speaker)),
-            system_prompt_addition(draft.blocks, guidance) if has_tools else "",
+            fill("role", agent=plain_text(request.agent), speaker=speaker),
+            system_prompt_addition(draft.blocks, guidance) if is_guided else "",
             recalled.text,
+            "\n".join([fill("actions_heading"), *actions]) if actions else "",
             request.options.scene,
             _SECOND_TRY if self._is_second_try else "",
         ]
         return Question(
             "\n\n".join(filter(None, map(str.strip, sections))),
             earlier,
-            _line(request.text),
+            _line(request.text or fill("speak_first", speaker=speaker)),
             settings.reply_tokens * (2 if self._is_second_try else 1),
             tools="offered" if has_tools else "absent",
+            definitions=self._tools.definitions if has_tools else (),
         )
 
     async def _ask(self, question: Question) -> tuple[Answer, Question]:
         has_tools = question.tools != "absent"
 
         def on_text(raw: str) -> None:
-            text = self._script.spoken_so_far(raw, by_sentence=has_tools)
-            if text:
+            if text := self._script.spoken_so_far(raw, by_sentence=has_tools):
                 self._mind.say(self._joined(text))
 
         question = replace(question, rounds=tuple(self._rounds))
@@ -163,68 +199,22 @@ class Turn:
         parts = [*(each.text for each in self._rounds), text]
         return " ".join(dict.fromkeys(filter(None, parts)))
 
-    async def _run_all(self, text: str, calls: list[RequestedCall]) -> list[ToolResult]:
+    async def _has_run_calls(self, answer: Answer, speech: Speech) -> bool:
+        calls: list[RequestedCall] = answer.calls
+        if not calls:
+            # Around a call in its text, a model talks of the call and not to the player.
+            calls, speech = answers.calls_in(answer.text, self._tools.names), Speech("", [])
         # A character may note its own promise.
-        self._draft.hear(text)
+        self.draft.hear(speech.text)
         results = []
-        for number, call in enumerate(calls):
+        for number, call in enumerate(calls[:_CALLS_PER_ROUND]):
             # Nine letters and digits, the one form that every chat template accepts.
             named = call._replace(id=call.id or f"call{len(self._rounds):02}{number:03}")
-            results.append(ToolResult(named, await self._run(call)))
-        return results
-
-    async def _run(self, requested: RequestedCall) -> str:
-        try:
-            call = read_call(requested.name, requested.arguments)
-            if call.tool is not tools.SEARCH:
-                return self._draft.write(call)
-        except Mistake as mistake:
-            return mistake.reply
-        return await self._mind.search(call)
-
-    async def _decide(self) -> None:
-        said, draft = self._request.text, self._draft
-        calls = await self._calls_for(said)
-        if not calls and (rest := decision.after_the_opening(said)):
-            calls = await self._calls_for(rest)
-        if any(map(self._write, calls)):
-            for call in decision.details_to_keep(self._quoted, draft.settings):
-                self._write(call)
-
-    @property
-    def _quoted(self) -> str:
-        return f"{self._request.speaker}: {self._request.text}"
-
-    def _write(self, call: RequestedCall) -> bool:
-        try:
-            self._draft.write(read_call(call.name, call.arguments))
-        except Mistake:
-            return False
-        return True
-
-    async def _calls_for(self, said: str) -> list[RequestedCall]:
-        draft = self._draft
-        is_touched = partial(draft.share_a_word, said)
-        question = decision.question(said, draft.blocks, draft.settings, is_touched)
-        try:
-            return await self._choice(question)
-        except FolkmindError as error:
-            if error.code != ErrorCode.CONTEXT_OVERFLOW:
-                raise
-            return await self._choice(replace(question, earlier=()))
-
-    async def _choice(self, question: Question) -> list[RequestedCall]:
-        line, draft = self._quoted, self._draft
-        for room in (question.max_tokens, 4 * question.max_tokens):
-            answer = await self._mind.ask(replace(question, max_tokens=room), None)
-            calls = decision.chosen_calls(answer.text, line, draft.blocks, draft.settings)
-            if calls is not None:
-                return calls
-        raise FolkmindError(
-            ErrorCode.BAD_REPLY,
-            "The model's choice of what to remember was cut short or ignored its schema, twice."
-            " Turn its thinking off with --model-options, or try --model-mode tools.",
-        )
+            results.append(ToolResult(named, await self._tools.run(call)))
+        if results:
+            self._rounds.append(ToolRound(speech.text, results, answer.thoughts))
+            self._directions += speech.directions
+        return bool(results)
 
 
 def _line(text: str) -> str:

@@ -66,7 +66,9 @@ class AnthropicProvider:
         }
         # A history with calls in it needs the tools' definitions.
         if question.tools != "absent":
-            fields["tools"] = tools.definitions("anthropic")
+            fields["tools"] = [
+                tools.definition(*each, "anthropic") for each in question.definitions
+            ]
         if question.tools == "withdrawn":
             fields["tool_choice"] = {"type": "none"}
         if question.schema:

@@ -9,7 +9,6 @@ from contextlib import aclosing
 from importlib.util import find_spec
 from itertools import count
 
-from folkmind.blocks import tools
 from folkmind.dialogue.answers import ends_an_unopened_thought
 from folkmind.dialogue.chat import Answer, Meter, Mode, Question
 from folkmind.extras import how_to_get
@@ -170,8 +169,7 @@ def _count(reported: object, text: Callable[[], str]) -> int:
 def _asked(question: Question) -> str:
     parts = [question.system, question.said, *(" ".join(each) for each in question.earlier)]
     parts += [result.text for each in question.rounds for result in each.results]
-    if question.tools != "absent":
-        parts.append(json.dumps(tools.definitions("anthropic")))
+    parts += map(json.dumps, question.definitions)
     return " ".join(parts)
 
 

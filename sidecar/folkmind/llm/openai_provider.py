@@ -104,7 +104,7 @@ class OpenAIProvider:
         }
         # Withdrawn by leaving them out, since Ollama has no `tool_choice`.
         if question.tools == "offered":
-            fields["tools"] = tools.definitions("openai")
+            fields["tools"] = [tools.definition(*each, "openai") for each in question.definitions]
         if question.schema:
             fields["temperature"] = 0
         if json_form:

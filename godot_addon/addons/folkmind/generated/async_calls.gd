@@ -297,76 +297,6 @@ func get_time() -> float:
 	return await _caller.resolve("get_time", sent, 0.0)
 
 
-## Returns whether [code]converse[/code] has what it needs: a model, valid options and the
-## provider's SDK. [br]
-## It does not contact the model's server.
-func get_model_info() -> Dictionary:
-	var sent := {}
-	return await _caller.resolve("get_model_info", sent, {})
-
-
-## Starts a turn in which the sidecar's model answers as [code]agent[/code], and returns the
-## turn's id. [br]
-## The turn ends with one of two signals. After [code]reply_finished[/code], the exchange and
-## the model's edits are stored. After [code]reply_failed[/code], none of them is stored. If
-## [code]id[/code] is empty, Folkmind makes one. [br]
-## The [code]await[/code] ends when the write is on disk.
-func converse(
-	agent: String,
-	speaker: String,
-	text: String,
-	options: Dictionary = {},
-	id: String = "",
-) -> String:
-	var sent := {"agent": agent, "speaker": speaker, "text": text, "options": options, "id": id}
-	return await _caller.resolve("converse", sent, "", id)
-
-
-## Waits until a turn has ended, and returns its reply. If the turn failed, this call fails
-## too. [br]
-## It fails with the turn's error. The turn's later events go to this connection. In a game,
-## use only the [code]async[/code] version.
-func wait_for_reply(id: String) -> Dictionary:
-	var sent := {"id": id}
-	return await _caller.resolve("wait_for_reply", sent, {}, id)
-
-
-## Ends a turn with the error [code]turn_cancelled[/code]. [br]
-## It does nothing if the turn is already stored or has ended. [br]
-## The [code]await[/code] ends when the write is on disk. Returns whether it succeeded.
-func cancel_turn(id: String) -> bool:
-	var sent := {"id": id}
-	return await _caller.resolve("cancel_turn", sent, false, id)
-
-
-## Returns how many tokens a character's turns, summaries and reflections have used.
-func get_token_use(agent: String) -> Dictionary:
-	var sent := {"agent": agent}
-	return await _caller.resolve("get_token_use", sent, {})
-
-
-## Sets a character's count of used tokens back to 0. A load or a new game does not do this. [br]
-## The [code]await[/code] ends when the write is on disk. Returns whether it succeeded.
-func reset_token_use(agent: String) -> bool:
-	var sent := {"agent": agent}
-	return await _caller.resolve("reset_token_use", sent, false)
-
-
-## Gives a character its own token limit. With 0, it uses the [code]token_limit[/code] setting
-## again. [br]
-## The [code]await[/code] ends when the write is on disk. Returns whether it succeeded.
-func set_token_limit(agent: String, limit: int) -> bool:
-	var sent := {"agent": agent, "limit": limit}
-	return await _caller.resolve("set_token_limit", sent, false)
-
-
-## Changes the given settings and keeps the others. [br]
-## The [code]await[/code] ends when the write is on disk. Returns whether it succeeded.
-func configure_conversation(settings: Dictionary) -> bool:
-	var sent := {"settings": settings}
-	return await _caller.resolve("configure_conversation", sent, false)
-
-
 ## Changes what [code]agent[/code] feels toward [code]other[/code]. The value stays within the
 ## axis's range. [br]
 ## What [code]other[/code] feels does not change. If one of the memories of [code]agent[/code]
@@ -428,6 +358,108 @@ func get_feeling_history(agent: String, other: String, count: int = 20) -> Array
 func define_feeling_axes(axes: Dictionary) -> bool:
 	var sent := {"axes": axes}
 	return await _caller.resolve("define_feeling_axes", sent, false)
+
+
+## Returns whether [code]converse[/code] has what it needs: a model, valid options and the
+## provider's SDK. [br]
+## It does not contact the model's server.
+func get_model_info() -> Dictionary:
+	var sent := {}
+	return await _caller.resolve("get_model_info", sent, {})
+
+
+## Starts a turn in which the sidecar's model answers as [code]agent[/code], and returns the
+## turn's id. [br]
+## The turn ends with one of two signals. After [code]reply_finished[/code], the exchange and
+## the model's edits are stored. After [code]reply_failed[/code], none of them is stored. If
+## [code]id[/code] is empty, Folkmind makes one. [br]
+## The [code]await[/code] ends when the write is on disk.
+func converse(
+	agent: String,
+	speaker: String,
+	text: String,
+	options: Dictionary = {},
+	id: String = "",
+) -> String:
+	var sent := {"agent": agent, "speaker": speaker, "text": text, "options": options, "id": id}
+	return await _caller.resolve("converse", sent, "", id)
+
+
+## Stores an exchange that the game wrote itself, as a turn would. It needs no model. [br]
+## [code]speaker[/code] said [code]text[/code], and [code]agent[/code] answered with
+## [code]reply[/code]. One of the two may be empty. [code]id[/code] is the id of the memory. If
+## it is empty, Folkmind makes one. [br]
+## The [code]await[/code] ends when the write is on disk. Returns whether it succeeded.
+func record_dialogue(
+	agent: String,
+	speaker: String,
+	text: String,
+	reply: String = "",
+	options: Dictionary = {},
+	id: String = "",
+) -> bool:
+	var sent := {
+		"agent": agent,
+		"speaker": speaker,
+		"text": text,
+		"reply": reply,
+		"options": options,
+		"id": id,
+	}
+	return await _caller.resolve("record_dialogue", sent, false, id)
+
+
+## Declares all the actions of the game, by name. It is safe to call at every start. [br]
+## A turn offers some of them with its option [code]actions[/code]. [br]
+## The [code]await[/code] ends when the write is on disk. Returns whether it succeeded.
+func define_actions(actions: Dictionary) -> bool:
+	var sent := {"actions": actions}
+	return await _caller.resolve("define_actions", sent, false)
+
+
+## Waits until a turn has ended, and returns its reply. If the turn failed, this call fails
+## too. [br]
+## It fails with the turn's error. The turn's later events go to this connection. In a game,
+## use only the [code]async[/code] version.
+func wait_for_reply(id: String) -> Dictionary:
+	var sent := {"id": id}
+	return await _caller.resolve("wait_for_reply", sent, {}, id)
+
+
+## Ends a turn with the error [code]turn_cancelled[/code]. [br]
+## It does nothing if the turn is already stored or has ended. [br]
+## The [code]await[/code] ends when the write is on disk. Returns whether it succeeded.
+func cancel_turn(id: String) -> bool:
+	var sent := {"id": id}
+	return await _caller.resolve("cancel_turn", sent, false, id)
+
+
+## Returns how many tokens a character's turns, summaries and reflections have used.
+func get_token_use(agent: String) -> Dictionary:
+	var sent := {"agent": agent}
+	return await _caller.resolve("get_token_use", sent, {})
+
+
+## Sets a character's count of used tokens back to 0. A load or a new game does not do this. [br]
+## The [code]await[/code] ends when the write is on disk. Returns whether it succeeded.
+func reset_token_use(agent: String) -> bool:
+	var sent := {"agent": agent}
+	return await _caller.resolve("reset_token_use", sent, false)
+
+
+## Gives a character its own token limit. With 0, it uses the [code]token_limit[/code] setting
+## again. [br]
+## The [code]await[/code] ends when the write is on disk. Returns whether it succeeded.
+func set_token_limit(agent: String, limit: int) -> bool:
+	var sent := {"agent": agent, "limit": limit}
+	return await _caller.resolve("set_token_limit", sent, false)
+
+
+## Changes the given settings and keeps the others. [br]
+## The [code]await[/code] ends when the write is on disk. Returns whether it succeeded.
+func configure_conversation(settings: Dictionary) -> bool:
+	var sent := {"settings": settings}
+	return await _caller.resolve("configure_conversation", sent, false)
 
 
 ## Gives a memory to the witnesses, and to nobody else. Returns the memory's id. [br]
@@ -707,7 +739,15 @@ func summarize_memories_by_week(memories: Array) -> Array:
 ## If you ask for it, it also has the campaign's history. Text that rarely changes comes first,
 ## and nothing appears twice. If there is too much, the least useful text is cut first.
 func build_prompt(agent: String, context: Dictionary = {}, token_budget: int = 1000) -> Dictionary:
-	var context_keys := ["other_agent", "present", "query", "include_history", "include_blocks"]
+	var context_keys := [
+		"other_agent",
+		"present",
+		"query",
+		"include_history",
+		"include_blocks",
+		"include_day",
+		"withhold_secrets",
+	]
 	var sent := {
 		"agent": agent,
 		"context": _Arguments.known_keys(context, context_keys),

@@ -21,16 +21,6 @@ signal block_changed(agent: String, label: String, value: String, editor: String
 signal block_deleted(agent: String, label: String)
 ## The game time was set or advanced.
 signal time_changed(seconds: float)
-## More of a reply has arrived. [code]piece[/code] is the new part, and [code]text[/code] is
-## the whole reply so far. [br]
-## If the two are equal, the reply has just started, or has started again.
-signal reply_streamed(id: String, agent: String, piece: String, text: String)
-## A turn has finished and is saved on disk. [br]
-## Like all events of a turn, this goes only to the turn's caller.
-signal reply_finished(id: String, agent: String, reply: Dictionary)
-## A turn ended without a reply. [code]error[/code] has [code]code[/code] and
-## [code]message[/code].
-signal reply_failed(id: String, agent: String, error: Dictionary)
 ## A character's feeling toward another changed by [code]change[/code], and is now
 ## [code]value[/code]. [br]
 ## Fading does not cause this event.
@@ -42,6 +32,16 @@ signal feeling_changed(
 	change: float,
 	reason: String,
 )
+## More of a reply has arrived. [code]piece[/code] is the new part, and [code]text[/code] is
+## the whole reply so far. [br]
+## If the two are equal, the reply has just started, or has started again.
+signal reply_streamed(id: String, agent: String, piece: String, text: String)
+## A turn has finished and is saved on disk. [br]
+## Like all events of a turn, this goes only to the turn's caller.
+signal reply_finished(id: String, agent: String, reply: Dictionary)
+## A turn ended without a reply. [code]error[/code] has [code]code[/code] and
+## [code]message[/code].
+signal reply_failed(id: String, agent: String, error: Dictionary)
 ## These characters witnessed an event. Those that had already seen it are not listed.
 signal event_recorded(memory: _Entry, witnesses: Array)
 ## A speaker told a listener something, through [code]tell[/code], [code]gossip[/code] or
@@ -411,76 +411,6 @@ func get_time() -> float:
 	return _caller.read_hot("get_time", sent, 0.0)
 
 
-## Returns whether [code]converse[/code] has what it needs: a model, valid options and the
-## provider's SDK. [br]
-## It does not contact the model's server.
-func get_model_info() -> Dictionary:
-	var sent := {}
-	return _caller.block("get_model_info", sent, {})
-
-
-## Starts a turn in which the sidecar's model answers as [code]agent[/code], and returns the
-## turn's id. [br]
-## The turn ends with one of two signals. After [code]reply_finished[/code], the exchange and
-## the model's edits are stored. After [code]reply_failed[/code], none of them is stored. If
-## [code]id[/code] is empty, Folkmind makes one. [br]
-## This call does not wait. Signals report the result.
-func converse(
-	agent: String,
-	speaker: String,
-	text: String,
-	options: Dictionary = {},
-	id: String = "",
-) -> String:
-	var sent := {"agent": agent, "speaker": speaker, "text": text, "options": options, "id": id}
-	return _caller.begin_turn("converse", sent)
-
-
-## Waits until a turn has ended, and returns its reply. If the turn failed, this call fails
-## too. [br]
-## It fails with the turn's error. The turn's later events go to this connection. In a game,
-## use only the [code]async[/code] version.
-func wait_for_reply(id: String) -> Dictionary:
-	var sent := {"id": id}
-	return _caller.block("wait_for_reply", sent, {}, id)
-
-
-## Ends a turn with the error [code]turn_cancelled[/code]. [br]
-## It does nothing if the turn is already stored or has ended. [br]
-## This call is queued, so it does not wait.
-func cancel_turn(id: String) -> void:
-	var sent := {"id": id}
-	_caller.queue("cancel_turn", sent, id)
-
-
-## Returns how many tokens a character's turns, summaries and reflections have used.
-func get_token_use(agent: String) -> Dictionary:
-	var sent := {"agent": agent}
-	return _caller.block("get_token_use", sent, {})
-
-
-## Sets a character's count of used tokens back to 0. A load or a new game does not do this. [br]
-## This call is queued, so it does not wait.
-func reset_token_use(agent: String) -> void:
-	var sent := {"agent": agent}
-	_caller.queue("reset_token_use", sent)
-
-
-## Gives a character its own token limit. With 0, it uses the [code]token_limit[/code] setting
-## again. [br]
-## This call is queued, so it does not wait.
-func set_token_limit(agent: String, limit: int) -> void:
-	var sent := {"agent": agent, "limit": limit}
-	_caller.queue("set_token_limit", sent)
-
-
-## Changes the given settings and keeps the others. [br]
-## This call is queued, so it does not wait.
-func configure_conversation(settings: Dictionary) -> void:
-	var sent := {"settings": settings}
-	_caller.queue("configure_conversation", sent)
-
-
 ## Changes what [code]agent[/code] feels toward [code]other[/code]. The value stays within the
 ## axis's range. [br]
 ## What [code]other[/code] feels does not change. If one of the memories of [code]agent[/code]
@@ -561,6 +491,108 @@ func get_feeling_history(agent: String, other: String, count: int = 20) -> Array
 func define_feeling_axes(axes: Dictionary) -> void:
 	var sent := {"axes": axes}
 	_caller.queue("define_feeling_axes", sent)
+
+
+## Returns whether [code]converse[/code] has what it needs: a model, valid options and the
+## provider's SDK. [br]
+## It does not contact the model's server.
+func get_model_info() -> Dictionary:
+	var sent := {}
+	return _caller.block("get_model_info", sent, {})
+
+
+## Starts a turn in which the sidecar's model answers as [code]agent[/code], and returns the
+## turn's id. [br]
+## The turn ends with one of two signals. After [code]reply_finished[/code], the exchange and
+## the model's edits are stored. After [code]reply_failed[/code], none of them is stored. If
+## [code]id[/code] is empty, Folkmind makes one. [br]
+## This call does not wait. Signals report the result.
+func converse(
+	agent: String,
+	speaker: String,
+	text: String,
+	options: Dictionary = {},
+	id: String = "",
+) -> String:
+	var sent := {"agent": agent, "speaker": speaker, "text": text, "options": options, "id": id}
+	return _caller.begin_turn("converse", sent)
+
+
+## Stores an exchange that the game wrote itself, as a turn would. It needs no model. [br]
+## [code]speaker[/code] said [code]text[/code], and [code]agent[/code] answered with
+## [code]reply[/code]. One of the two may be empty. [code]id[/code] is the id of the memory. If
+## it is empty, Folkmind makes one. [br]
+## This call is queued, so it does not wait.
+func record_dialogue(
+	agent: String,
+	speaker: String,
+	text: String,
+	reply: String = "",
+	options: Dictionary = {},
+	id: String = "",
+) -> void:
+	var sent := {
+		"agent": agent,
+		"speaker": speaker,
+		"text": text,
+		"reply": reply,
+		"options": options,
+		"id": id,
+	}
+	_caller.queue("record_dialogue", sent, id)
+
+
+## Declares all the actions of the game, by name. It is safe to call at every start. [br]
+## A turn offers some of them with its option [code]actions[/code]. [br]
+## This call is queued, so it does not wait.
+func define_actions(actions: Dictionary) -> void:
+	var sent := {"actions": actions}
+	_caller.queue("define_actions", sent)
+
+
+## Waits until a turn has ended, and returns its reply. If the turn failed, this call fails
+## too. [br]
+## It fails with the turn's error. The turn's later events go to this connection. In a game,
+## use only the [code]async[/code] version.
+func wait_for_reply(id: String) -> Dictionary:
+	var sent := {"id": id}
+	return _caller.block("wait_for_reply", sent, {}, id)
+
+
+## Ends a turn with the error [code]turn_cancelled[/code]. [br]
+## It does nothing if the turn is already stored or has ended. [br]
+## This call is queued, so it does not wait.
+func cancel_turn(id: String) -> void:
+	var sent := {"id": id}
+	_caller.queue("cancel_turn", sent, id)
+
+
+## Returns how many tokens a character's turns, summaries and reflections have used.
+func get_token_use(agent: String) -> Dictionary:
+	var sent := {"agent": agent}
+	return _caller.block("get_token_use", sent, {})
+
+
+## Sets a character's count of used tokens back to 0. A load or a new game does not do this. [br]
+## This call is queued, so it does not wait.
+func reset_token_use(agent: String) -> void:
+	var sent := {"agent": agent}
+	_caller.queue("reset_token_use", sent)
+
+
+## Gives a character its own token limit. With 0, it uses the [code]token_limit[/code] setting
+## again. [br]
+## This call is queued, so it does not wait.
+func set_token_limit(agent: String, limit: int) -> void:
+	var sent := {"agent": agent, "limit": limit}
+	_caller.queue("set_token_limit", sent)
+
+
+## Changes the given settings and keeps the others. [br]
+## This call is queued, so it does not wait.
+func configure_conversation(settings: Dictionary) -> void:
+	var sent := {"settings": settings}
+	_caller.queue("configure_conversation", sent)
 
 
 ## Gives a memory to the witnesses, and to nobody else. Returns the memory's id. [br]
@@ -852,7 +884,15 @@ func summarize_memories_by_week(memories: Array) -> Array:
 ## If you ask for it, it also has the campaign's history. Text that rarely changes comes first,
 ## and nothing appears twice. If there is too much, the least useful text is cut first.
 func build_prompt(agent: String, context: Dictionary = {}, token_budget: int = 1000) -> Dictionary:
-	var context_keys := ["other_agent", "present", "query", "include_history", "include_blocks"]
+	var context_keys := [
+		"other_agent",
+		"present",
+		"query",
+		"include_history",
+		"include_blocks",
+		"include_day",
+		"withhold_secrets",
+	]
 	var sent := {
 		"agent": agent,
 		"context": _Arguments.known_keys(context, context_keys),

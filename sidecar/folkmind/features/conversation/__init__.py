@@ -4,7 +4,13 @@ from folkmind.features.conversation import handlers, jobs, records, turns
 from folkmind.world.feature import Feature, handlers_in
 
 FEATURE = Feature(
-    kinds=(records.SETTINGS, records.SPENT, records.TOKEN_LIMIT, records.REFLECTED),
+    kinds=(
+        records.SETTINGS,
+        records.ACTIONS,
+        records.SPENT,
+        records.TOKEN_LIMIT,
+        records.REFLECTED,
+    ),
     handlers=handlers_in(handlers),
     jobs=jobs.jobs_for,
     component=turns.Turns,

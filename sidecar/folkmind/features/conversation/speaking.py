@@ -1,35 +1,32 @@
-"""Joins one turn to its world: what the character recalls, and what is stored at the end."""
+"""Joins one turn to its world: what the character may read, and what is stored at the end."""
 
 import logging
 from collections.abc import Callable
 from functools import partial
 
 from folkmind.blocks import archival_tools, tools
-from folkmind.blocks.labels import block_meant
 from folkmind.blocks.mistakes import Mistake
 from folkmind.blocks.tool_calls import ToolCall
-from folkmind.dialogue import exchanges
-from folkmind.dialogue.chat import Answer, LanguageModel, Meter, Question
-from folkmind.dialogue.draft import Draft
+from folkmind.dialogue.chat import Answer, Exchange, LanguageModel, Meter, Question
+from folkmind.dialogue.conduct import Conduct
+from folkmind.dialogue.notes import SPEAKER_LABEL
+from folkmind.dialogue.speech import Speech
 from folkmind.dialogue.turn import BlocksShown, Recalled, Turn
-from folkmind.features.blocks.records import block_settings, blocks_of
+from folkmind.features.blocks.records import blocks_of
 from folkmind.features.blocks.tools import run_tool
-from folkmind.features.conversation.records import charge, conversation_settings, over_limit
+from folkmind.features.conversation import recalling, records
+from folkmind.features.conversation.hearing import Hearing
+from folkmind.features.feelings.history import change_of
+from folkmind.features.feelings.records import move_feeling
 from folkmind.features.memories.search import EmbeddedQuery, embedding_of
-from folkmind.features.memories.writing import add_memory
-from folkmind.features.prompts.material import gather
-from folkmind.prompt.assembly import Material, assemble
+from folkmind.world.character import Character
 from folkmind.world.host import Host, ResultT
 from folkmind.world.state import WorldState
-from folkmind.world.wording import token_counter, wording_of
-from folkmind_protocol.operations.blocks import Block
+from folkmind.world.wording import wording_of
+from folkmind_protocol.memories import NewMemory
 from folkmind_protocol.operations.conversation import Converse, Reply
-from folkmind_protocol.operations.memories import AddMemory
-from folkmind_protocol.operations.prompts import BuildPrompt, Situation
 
 _log = logging.getLogger(__name__)
-
-_NO_BUDGET = 2**31
 
 
 class Speaking:
@@ -38,6 +35,7 @@ class Speaking:
         host: Host,
         model: LanguageModel,
         request: Converse,
+        conduct: Conduct,
         meter: Meter,
         say: Callable[[str], None],
         *,
@@ -49,115 +47,119 @@ class Speaking:
         self._sees_secrets = sees_secrets
         self._model = model
         self._request = request
+        self._conduct = conduct
         self._agent = request.agent
         self._meter = meter
 
     async def take_turn(self) -> Reply:
-        draft, settings = await self._perform(
-            lambda state: (self._draft(state), conversation_settings(state))
-        )
-        turn, seen = Turn(self._request, settings, self, draft), list(draft.blocks)
-        text = await (turn.with_tools() if self._model.mode == "tools" else turn.with_decision())
-        reply = await self._perform(partial(self._store, text, turn.warning, draft.calls, seen))
-        if turn.warning:
-            _log.warning("In a turn of %r: %s", self._agent, turn.warning)
+        turn, seen = await self._read(lambda state: (self._new_turn(state), self._blocks(state)))
+        self._draft = turn.draft
+        speech = await (turn.with_tools() if self._model.mode == "tools" else turn.with_decision())
+        reply = await self._perform(partial(self._store, turn, speech, seen), self._sees_secrets)
+        if reply["warning"]:
+            _log.warning("In a turn of %r: %s", self._agent, reply["warning"])
         return reply
 
-    async def ask(self, question: Question, on_text: Callable[[str], None] | None) -> Answer:
+    async def ask(self, question: Question, on_text: Callable[[str], None] | None = None) -> Answer:
         spent = self._meter.total
-        if refusal := await self._perform(lambda state: over_limit(state, self._agent, spent)):
+        if refusal := await self._read(lambda state: records.over_limit(state, self._agent, spent)):
             raise refusal
         return await self._model.ask(question, self._meter, on_text)
 
     async def recall(self, token_budget: int, recent: int, blocks: BlocksShown) -> Recalled:
-        request, options = self._request, self._request.options
-        situation = Situation(
-            other_agent=request.speaker,
-            present=options.present,
-            query=request.text,
-            include_history=options.include_history,
-            include_blocks=blocks != "absent",
+        embedded = await self._embedded(self._request.text)
+        return await self._read(
+            lambda state: recalling.recall(
+                state, self._request, self._draft, embedded, token_budget, recent, blocks
+            )
         )
-        wanted = BuildPrompt(agent=self._agent, context=situation, token_budget=token_budget)
-        embedded = await self._embedded(request.text)
-
-        def read(state: WorldState) -> Recalled:
-            wording = wording_of(state)
-            material = gather(state, wanted, embedded, wording)
-            shown = exchanges.recent(state.reading(self._agent).table, request, recent, state.now)
-            for each in material.recollections:
-                each.memories[:] = [memory for memory in each.memories if memory.id not in shown]
-            parts = [(material, token_budget)]
-            if blocks == "whole":
-                # A budget would cut a long block's end, where its newest facts are.
-                alone = Material(material.blocks, [], [], [])
-                parts = [(alone, _NO_BUDGET), (material._replace(blocks=[]), token_budget)]
-            count = token_counter(state)
-            texts = (assemble(*part, state.now, wording, count)[0]["text"] for part in parts)
-            return Recalled("\n\n".join(filter(None, map(str.strip, texts))), list(shown.values()))
-
-        return await self._perform(read)
 
     async def search(self, call: ToolCall) -> str:
         embedded = await self._embedded(call.texts["query"])
-        return await self._perform(lambda state: run_tool(state, self._agent, call, embedded))
+        return await self._read(lambda state: run_tool(state, self._agent, call, embedded))
 
-    async def _perform(self, work: Callable[[WorldState], ResultT]) -> ResultT:
+    async def _read(self, work: Callable[[WorldState], ResultT]) -> ResultT:
         """The model is shown no more than the turn's caller may read, since it might repeat it."""
+        return await self._perform(
+            work, self._sees_secrets and not self._request.options.withhold_secrets
+        )
 
+    async def _perform(self, work: Callable[[WorldState], ResultT], sees_secrets: bool) -> ResultT:
         def as_the_caller(state: WorldState) -> ResultT:
-            with state.seeing_secrets(self._sees_secrets):
+            with state.seeing_secrets(sees_secrets):
                 return work(state)
 
         return await self._host.perform(as_the_caller)
 
     async def _embedded(self, query: str) -> EmbeddedQuery | None:
-        embed = await self._perform(lambda state: embedding_of(state, query))
+        embed = await self._read(lambda state: embedding_of(state, query))
         return await embed() if embed else None
 
-    def _draft(self, state: WorldState) -> Draft:
-        return Draft(blocks_of(state, self._agent), block_settings(state), state.settings.language)
+    def _new_turn(self, state: WorldState) -> Turn:
+        settings, draft = (
+            records.conversation_settings(state),
+            recalling.new_draft(state, self._request),
+        )
+        return Turn(self._request, settings, wording_of(state), self, draft, self._conduct)
 
-    def _store(
-        self, text: str, warning: str, calls: list[ToolCall], seen: list[Block], state: WorldState
-    ) -> Reply:
+    def _blocks(self, state: WorldState) -> dict[str, str]:
+        return {block["label"]: block["value"] for block in blocks_of(state, self._agent)}
+
+    def _store(self, turn: Turn, speech: Speech, seen: dict[str, str], state: WorldState) -> Reply:
         """One write, so that a turn is stored whole or not at all."""
-        self.say(text)
-        memory, meter = exchanges.as_memory(self._request, text), self._meter
-        memory_id = add_memory(state, AddMemory(agent=self._agent, memory=memory))
-        charge(state, self._agent, meter)
-        current = blocks_of(state, self._agent)
-        wanted = [call for call in calls if not _would_erase_news(call, seen, current)]
+        self.say(speech.text)
+        draft, meter = turn.draft, self._meter
+        hearing = Hearing(state, self._request, is_confided=draft.is_confided)
+        exchange = Exchange(self._request.text, speech.text or speech.with_directions)
+        memory_id = hearing.store_exchange(exchange)
+        records.charge(state, self._agent, meter)
+        current = self._blocks(state)
+        used = [
+            self._carry_out(state, hearing, call, label)
+            for call, label in draft.calls
+            # A rewrite would erase what the game or another holder wrote during the turn.
+            if call.tool is not tools.REPLACE or seen.get(label) == current.get(label)
+        ]
+        hearing.store_claims(draft.revisions)
+        if draft.revisions and not draft.calls:
+            used.append(tools.INSERT)
         return Reply(
-            text=text,
+            text=speech.text,
             memory_id=memory_id,
-            tools=[call.tool.name for call in wanted if self._carry_out(call, state)],
+            tools=[tool.name for tool in used if tool],
             input_tokens=meter.input_tokens,
             output_tokens=meter.output_tokens,
-            warning=warning,
+            warning=" ".join(turn.warnings),
+            directions=speech.directions,
+            actions=self._conduct.taken,
+            feelings=self._move_feelings(state, hearing.agent, memory_id),
         )
 
-    def _carry_out(self, call: ToolCall, state: WorldState) -> bool:
+    def _carry_out(
+        self, state: WorldState, hearing: Hearing, call: ToolCall, label: str
+    ) -> tools.Tool | None:
+        """Returns the tool that had an effect. Edits of the speaker's block are claims as well."""
         if call.tool is tools.INSERT:
-            request = self._request
-            marks = {
-                "participants": [request.speaker],
-                "location": request.options.location,
-                "secret": request.options.secret,
-            }
-            note = archival_tools.note(call).model_copy(update=marks)
-            add_memory(state, AddMemory(agent=self._agent, memory=note))
-            return True
-        try:
-            run_tool(state, self._agent, call)
-        except Mistake:  # The game changed the block during the turn, and the game wins.
-            return False
-        return True
+            hearing.store_note(archival_tools.note(call))
+        elif hearing.is_secret:
+            # A block cannot keep a secret.
+            if label != SPEAKER_LABEL and call.written:
+                hearing.store_note(
+                    NewMemory(content=call.written, category=archival_tools.NOTE_CATEGORY)
+                )
+            return tools.INSERT
+        elif label != SPEAKER_LABEL or records.is_player(state, self._request.speaker):
+            try:
+                run_tool(state, self._agent, call)
+            except Mistake:  # The game changed the block during the turn, and the game wins.
+                return None
+        return call.tool
 
-
-def _would_erase_news(call: ToolCall, seen: list[Block], current: list[Block]) -> bool:
-    """Whether it rewrites a block that the game or another holder wrote to during the turn."""
-    if call.tool is not tools.REPLACE:
-        return False
-    then, now = (block_meant(blocks, call.texts["label"]) for blocks in (seen, current))
-    return (then and then["value"]) != (now and now["value"])
+    def _move_feelings(self, state: WorldState, agent: Character, cause: str) -> dict[str, float]:
+        speaker, moved = self._request.speaker, {}
+        for axis, amount in self._conduct.changes.items():
+            number = move_feeling(state, agent, speaker, axis, amount, memory_id=cause)
+            # The axis may have had less room than that.
+            if (change := change_of(agent.whole, speaker, number)) and change["amount"]:
+                moved[axis] = change["amount"]
+        return moved

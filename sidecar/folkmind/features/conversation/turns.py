@@ -10,8 +10,10 @@ from uuid import uuid4
 from weakref import WeakValueDictionary
 
 from folkmind.dialogue.chat import LanguageModel, Meter
+from folkmind.dialogue.conduct import Conduct
 from folkmind.features.conversation.between_turns import BetweenTurns
-from folkmind.features.conversation.records import NO_MODEL, charge
+from folkmind.features.conversation.records import NO_MODEL, charge, conduct_for
+from folkmind.features.conversation.speaking import Speaking
 from folkmind.world.callers import Caller
 from folkmind.world.failures import as_folkmind_error, not_retryable
 from folkmind.world.feature import handler
@@ -42,6 +44,7 @@ _ENDINGS_KEPT = 256
 class _OpenTurn:
     id: str
     request: Converse
+    conduct: Conduct
     caller: Caller
     sees_secrets: bool
     ending: asyncio.Future[Reply | FolkmindError] = field(default_factory=asyncio.Future)
@@ -109,6 +112,13 @@ class Turns:
     def converse(self, state: WorldState, request: Converse) -> str:
         model, caller = state.services.language_model, state.caller
         assert caller
+        if request.options.speaks_first != (not request.text.strip()) or request.text.isspace():
+            raise FolkmindError(
+                ErrorCode.INVALID_ARGUMENT,
+                "converse: text must not be blank. Only with the option speaks_first, it must be"
+                " empty.",
+            )
+        conduct = conduct_for(state, request)
         if model is None:
             raise FolkmindError(ErrorCode.NO_MODEL, NO_MODEL)
         if request.id in self._open or request.id in self._endings:
@@ -117,7 +127,7 @@ class Turns:
         if len(self._open) >= MAX_OPEN_TURNS:
             message = f"{MAX_OPEN_TURNS} turns are open. Wait for one to end, or cancel it."
             raise FolkmindError(ErrorCode.BUSY, message)
-        turn = _OpenTurn(request.id or uuid4().hex, request, caller, caller.sees_secrets)
+        turn = _OpenTurn(request.id or uuid4().hex, request, conduct, caller, caller.sees_secrets)
         self._open[turn.id] = turn
         self.between_turns.end()
         task = asyncio.create_task(self._run(turn, model, self._host.committed()))
@@ -153,12 +163,16 @@ class Turns:
         self._close(turn, ending)
 
     async def _talk(self, turn: _OpenTurn, model: LanguageModel, meter: Meter) -> _Outcome:
-        from folkmind.features.conversation.speaking import Speaking  # Only a model needs it.
-
         async def talk() -> _Outcome:
             async with self._locks.setdefault(turn.request.agent, asyncio.Lock()):
                 speaking = Speaking(
-                    self._host, model, turn.request, meter, turn.say, sees_secrets=turn.sees_secrets
+                    self._host,
+                    model,
+                    turn.request,
+                    turn.conduct,
+                    meter,
+                    turn.say,
+                    sees_secrets=turn.sees_secrets,
                 )
                 return await speaking.take_turn(), self._host.committed()
 

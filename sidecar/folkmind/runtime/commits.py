@@ -37,6 +37,11 @@ class _Batch:
     action: tuple[Call, Action] | None = None
     watchers: list[asyncio.Future[FolkmindError | None]] = field(default_factory=list)
 
+    @property
+    def stands_alone(self) -> bool:
+        call = self.action and self.action[0]
+        return bool(call and not call.stamp and not getattr(call.request, "needs_state", True))
+
 
 class CommitQueue:
     """Writes that arrive while one commit runs all share the next."""
@@ -109,16 +114,16 @@ class CommitQueue:
         while self._batches:
             batch = self._batches.popleft()
             self._being_stored = batch.partitions
+            if action := batch.action:
+                await self._act(batch, *action)
             try:
-                if batch.action:
-                    await self._act(batch, *batch.action)
                 await self._commit(batch)
             except Exception as error:
-                self._fail([batch, *self._batches], as_folkmind_error(error))
-                self._batches.clear()
-                self._being_stored = set()
-            else:
-                await self._deliver(batch)
+                # What an action did is done, also if the ledger could not note it.
+                self._fail([] if action else [batch], as_folkmind_error(error))
+                if not action:
+                    continue
+            await self._deliver(batch)
         self._runner = None
 
     async def _act(self, batch: _Batch, call: Call, action: Action) -> None:
@@ -159,7 +164,11 @@ class CommitQueue:
             watcher.set_result(None)
 
     def _fail(self, batches: list[_Batch], error: FolkmindError) -> None:
+        """Also fails all that wait, except the calls that need neither them nor the ledger."""
         _log.error("A commit failed: %s", error)
+        batches += [batch for batch in self._batches if not batch.stands_alone]
+        self._batches = deque(batch for batch in self._batches if batch.stands_alone)
+        self._being_stored = set()
         self._on_failure({partition for batch in batches for partition in batch.partitions})
         for batch in batches:
             for call, _ in [*batch.answers, *filter(None, [batch.action])]:

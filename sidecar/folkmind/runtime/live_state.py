@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
 
 from folkmind.features import FEATURES
 from folkmind.runtime.alarm import Alarm
@@ -16,7 +17,7 @@ from folkmind.runtime.quota import Quota
 from folkmind.world.feature import Job
 from folkmind.world.host import ComponentT, ResultT
 from folkmind.world.kinds import TALLY
-from folkmind.world.records import AGENT, REPLAY, SETUP, WORLD, Record
+from folkmind.world.records import AGENT, REPLAY, SETUP, WORLD, ChangeSet, Record
 from folkmind.world.services import Services
 from folkmind.world.state import Effects, NotLoaded, WorldState
 from folkmind.world.store import WorldStore
@@ -111,6 +112,22 @@ class LiveState:
             async with self.lock:
                 await self.refresh()
 
+    async def has_ledger(self) -> bool:
+        """Waits until it is ready, which a damaged world never is."""
+        try:
+            await self.until_ready()
+        except FolkmindError as error:
+            if error.code != ErrorCode.DAMAGED:
+                raise
+        return self.is_ready
+
+    async def setup_to_rewrite(self) -> ChangeSet:
+        """The copy in memory, if the store's has been damaged since it was read."""
+        with suppress(FolkmindError):
+            await self._read(SETUP)
+            return {}
+        return {record[:3]: record.value for record in self.state.records.in_partition(SETUP)}
+
     async def until_unlocked(self) -> None:
         while self.lock.locked():
             async with self.lock:
@@ -191,6 +208,11 @@ class LiveState:
             if not (allow_damage and error.code == ErrorCode.DAMAGED):
                 raise
             _log.error("%s", error)
+            # A new game needs the set-up, and the epoch must go on rising.
+            with suppress(FolkmindError):
+                self._adopt(self.state.reloaded(await self._read(SETUP)))
+            with suppress(FolkmindError):
+                self.queue.ledger = Ledger(await self._read(REPLAY), self.quota.ledger_bytes)
             return
         self._adopt(self.state.reloaded(records))
         self.queue.ledger = ledger

@@ -127,6 +127,8 @@ class World:
                 async with live.lock:
                     await self._replace(call, request)
             elif not request.needs_state:
+                if call.stamp and not await live.has_ledger():
+                    call.stamp = None
                 await live.until_unlocked()
                 self._take(call)
             else:
@@ -264,6 +266,8 @@ class World:
             source, changes, event, deletes_world = made
             for slot in await live.store.list_slots() if deletes_world else ():
                 await live.store.delete_slot(slot["name"], live.queue.fence)
+            if not deletes_world:
+                changes = await live.setup_to_rewrite() | changes
             live.invalidate()
             ledger.raise_epoch(call.stamp.client)
             changes |= ledger.record([(call.stamp, None)])

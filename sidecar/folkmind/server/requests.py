@@ -82,7 +82,7 @@ def read_operation(request: Request, size: int, grant: Grant) -> Operation:
         require_scope(request.op, operation.scope, grant)
     if size > limits.MAX_REQUEST_BYTES and not operation.bulk:
         raise too_large(request.op, size, limits.MAX_REQUEST_BYTES)
-    if operation.writes and not request.seq:
+    if operation.writes and operation.needs_state and not request.seq:
         raise FolkmindError(
             ErrorCode.MALFORMED, f"{request.op} is a write, and needs a seq of 1 or more."
         )

@@ -50,6 +50,8 @@ EMBEDDING: Kind[Embedding] = Kind("embedding", AGENT, Embedding, Name)
 TALLY: Kind[Tally] = Kind("tally", WORLD, Tally, Name)
 CLOCK: Kind[GameClock] = Kind("clock", WORLD, GameClock)
 IDS_MINTED: Kind[int] = Kind("ids_minted", WORLD, Integer)
+# When a memory was last added, on the wall clock.
+LATEST_TIME: Kind[int] = Kind("latest_time", WORLD, Integer)
 SETTINGS: Kind[dict[str, Any]] = Kind("settings", SETUP, WorldSettings)
 
-SHARED_KINDS = (MEMORY, EMBEDDING, TALLY, CLOCK, IDS_MINTED, SETTINGS)
+SHARED_KINDS = (MEMORY, EMBEDDING, TALLY, CLOCK, IDS_MINTED, LATEST_TIME, SETTINGS)

@@ -12,7 +12,7 @@ from folkmind.memory.editor import Edit
 from folkmind.world.callers import Caller
 from folkmind.world.character import Character
 from folkmind.world.dependencies import Changing, Dependencies, TrackedCharacter, TrackedRecords
-from folkmind.world.kinds import CLOCK, IDS_MINTED, MEMORY, SETTINGS, TALLY, Tally
+from folkmind.world.kinds import CLOCK, IDS_MINTED, LATEST_TIME, MEMORY, SETTINGS, TALLY, Tally
 from folkmind.world.public_character import PublicCharacter
 from folkmind.world.records import AGENT, WORLD, ChangeSet, Kind, Record, Records, ValueT
 from folkmind.world.renaming import Renaming
@@ -145,6 +145,9 @@ class WorldState:
         now = self._read_clock()
         if self._needs:
             self._needs.limit(now, math.nextafter(now, math.inf))
+        if self._records.get(CLOCK) is None:
+            # With the computer's clock set back, a new memory must still be the newest.
+            return max(now, self._records.get(LATEST_TIME) or now)
         return now
 
     def follow(self, curve: Curve | None) -> float:
@@ -412,6 +415,9 @@ class WorldState:
         changes = self.records.take_changes()
         events, self.events = self.events, []
         changed = [character for character in self._edited.values() if character.is_changed]
+        has_added = any(len(each.orders) < len(each.table.rows) for each in changed)
+        if has_added and self._records.get(CLOCK) is None:
+            self.records.put(LATEST_TIME, "", math.floor(self.now))
         edits = {}
         for character in changed:
             net = character.pass_on_edits(changes, [] if self.is_silenced else events)

@@ -62,3 +62,9 @@ func _init(name: String, arguments: Dictionary, envelopes: _Envelopes, holds := 
 	elif body.size() + _Envelopes.MAX_NUMBERS_BYTES > limit:
 		var text := "%s: the request takes %d bytes; the limit is %d. Send less at a time."
 		error = {"code": "too_large", "message": text % [name, body.size(), limit]}
+
+
+## Turns a write into one without a number, which is sent as a read is.
+func drop_number() -> void:
+	writes = false
+	body[0] -= 3  # The size of its map, which loses seq, oldest and epoch.

@@ -215,7 +215,12 @@ func _handle_error(request: _Request, answer: Dictionary) -> void:
 	for write: _Request in _awaited.keys():
 		if write.writes and not write.is_kept and write.id == 0:
 			_outbox.remove(write)
-			_settle(write, error)
+			if write.operation == "delete_slot":
+				# It makes the room that the others wait for, so it passes them, as a read does.
+				write.drop_number()
+				_outbox.add(write)
+			else:
+				_settle(write, error)
 
 
 func _conclude(request: _Request, error: Dictionary) -> void:

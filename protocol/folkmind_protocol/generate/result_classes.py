@@ -16,6 +16,28 @@ _PRINTED: dict[Any, tuple[str, ...]] = {
     FeelingChange: ("axis", "change", "reason"),
     TraceStep: ("agent", "how"),
 }
+# By the name of a field, which means the same in each class that has it.
+_HELP = {
+    "subject": "Who or what it is about.",
+    "attribute": "Which side of the subject it is about, such as `place`.",
+    "value": "Text, a number, or true or false.",
+    "negated": "The claim is that this is not the value.",
+    "due": "For a promise, the time at which it is due. Otherwise null.",
+    "confidence": "How sure the character is, from 0 to 1.",
+    "timestamp": "When it happened, in seconds of the world's time.",
+    "source": "Who told it. It is empty if the character knows it first-hand.",
+    "memory_id": "The id of the memory that it comes from, if there is one.",
+    "status": 'It is "held", "doubted", "outdated" or "refuted".',
+    "axes": "The value on each axis.",
+    "reasons": "The changes that count most now.",
+    "axis": "The feeling that changed, such as `trust`.",
+    "change": "The amount that was applied.",
+    "remaining": "What is left of the change after fading.",
+    "reason": "Why the feeling changed.",
+    "agent": "The character that the memory passed through.",
+    "how": 'It is "heard", "witnessed", "authored", "lore" or "lied".',
+    "forgotten": "The character no longer has the memory.",
+}
 
 
 def render() -> dict[str, str]:
@@ -45,7 +67,9 @@ def _copying(name: str, annotation: Any) -> str:
 def _script(result: Any) -> str:
     name, hints, printed = _type(result), get_type_hints(result), _PRINTED[result]
     described = _doc(result.__doc__, "It is a copy, which you get from [FolkmindCharacter].")
-    variables = "\n".join(f"var {field}: {_type(hint)}" for field, hint in hints.items())
+    variables = "\n".join(
+        f"{_doc(_HELP[field])}\nvar {field}: {_type(hint)}" for field, hint in hints.items()
+    )
     from_dict = [
         "## Converts a dictionary of [FolkmindMemoryManager]. Returns null for an empty one.",
         f"static func from_dict(fields: Dictionary) -> {name}:",

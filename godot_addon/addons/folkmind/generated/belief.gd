@@ -8,15 +8,25 @@ extends RefCounted
 ## the character saw it. [br]
 ## It is a copy, which you get from [FolkmindCharacter].
 
+## Who or what it is about.
 var subject: String
+## Which side of the subject it is about, such as [code]place[/code].
 var attribute: String
+## Text, a number, or true or false.
 var value: Variant
+## The claim is that this is not the value.
 var negated: bool
+## For a promise, the time at which it is due. Otherwise null.
 var due: Variant
+## How sure the character is, from 0 to 1.
 var confidence: float
+## When it happened, in seconds of the world's time.
 var timestamp: int
+## Who told it. It is empty if the character knows it first-hand.
 var source: String
+## The id of the memory that it comes from, if there is one.
 var memory_id: String
+## It is "held", "doubted", "outdated" or "refuted".
 var status: String
 
 

@@ -8,11 +8,17 @@ extends RefCounted
 ## the event's memory. It is empty after that memory is forgotten. [br]
 ## It is a copy, which you get from [FolkmindCharacter].
 
+## The feeling that changed, such as [code]trust[/code].
 var axis: String
+## The amount that was applied.
 var change: float
+## What is left of the change after fading.
 var remaining: float
+## Why the feeling changed.
 var reason: String
+## The id of the memory that it comes from, if there is one.
 var memory_id: String
+## When it happened, in seconds of the world's time.
 var timestamp: int
 
 

@@ -7,7 +7,9 @@ extends RefCounted
 ## first. [br]
 ## It is a copy, which you get from [FolkmindCharacter].
 
+## The value on each axis.
 var axes: Dictionary[String, float]
+## The changes that count most now.
 var reasons: Array[FolkmindFeelingChange]
 
 

@@ -7,10 +7,15 @@ extends RefCounted
 ## other steps it is "heard". [br]
 ## It is a copy, which you get from [FolkmindCharacter].
 
+## The character that the memory passed through.
 var agent: String
+## It is "heard", "witnessed", "authored", "lore" or "lied".
 var how: String
+## When it happened, in seconds of the world's time.
 var timestamp: int
+## How sure the character is, from 0 to 1.
 var confidence: float
+## The character no longer has the memory.
 var forgotten: bool
 
 

@@ -100,6 +100,7 @@ def _writes():
     yield "leave_group", {"agent": "Eve", "group": "Guild"}
     yield "converse", MARA | {"speaker": "Tom", "text": "Any treasure?", "id": "own"}
     yield "wait_for_reply", {"id": "own"}
+    yield "record_dialogue", MARA | {"speaker": "Tom", "text": "Hi", "options": {"listeners": ["Eve"]}}
     yield "wait_for_reply", {"id": "private"}
     yield "cancel_turn", {"id": "private"}
     yield "import_files", {"files": {"past.csv": f"agent,id,content\nMara,key,{GUESS}".encode()}}
@@ -125,6 +126,7 @@ def _unrelated():
     for op in ("get_block_history", "undo_block_edit", "delete_block"):
         yield op, MARA | {"label": "mood"}
     yield "get_model_info", {}
+    yield "define_actions", {"actions": {"wave": {"description": "Wave."}}}
     for op in (
         *("get_blocks", "get_system_prompt_addition", "get_token_use", "reset_token_use"),
         *("list_groups", "list_feelings"),

@@ -41,13 +41,15 @@ LORE = [{"id": "password", "content": "The password is heron"}]
 NOTICES = {"label": "notices", "value": "No news", "options": {"shared": True, "limit": 200}}
 STATE = {"world": {"threat_level": 2}, "npc_locations": [{"id": "Rhea", "morale": 60}]}
 TURN = {"full_state": STATE, "state_delta": {"flags_added": ["Gate damaged"]}}
+FINE = {"description": "Demand a fine.", "arguments": {"gold": {"type": "integer", "maximum": 9}}}
 
 SETUP = [
     ("set_time", {"seconds": 0}),
     ("configure_world", {"settings": {"memory_limit": 500}}),
     ("configure_archive", {"settings": {"summary_interval": 2}}),
     ("configure_blocks", {"settings": {"eagerness": "high"}}),
-    ("configure_conversation", {"settings": {"reflect_after": 1}}),
+    ("configure_conversation", {"settings": {"reflect_after": 1, "player": "Wren"}}),
+    ("define_actions", {"actions": {"fine": FINE}}),
     ("configure_gossip", {"settings": {"secret_trust": 50}}),
     ("configure_prompts", {"settings": {"templates": {"recent_heading": "Lately:"}}}),
     ("revoke_tokens", {"subject": "cheat"}),

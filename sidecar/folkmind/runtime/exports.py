@@ -1,45 +1,58 @@
 """A world as text: readable JSON, or the same compressed into one ASCII string."""
 
 import base64
-import binascii
 import hashlib
 import json
 import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from operator import itemgetter
 from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_json
 
-from folkmind.runtime.registry import KINDS
+from folkmind.runtime.record_checks import Unreadable, checked, with_true_tallies
 from folkmind.world import formats
-from folkmind.world.kinds import MEMORY, TALLY, Tally
-from folkmind.world.records import AGENT, REPLAY, Record
+from folkmind.world.records import REPLAY, Record
 from folkmind_protocol.errors import ErrorCode, FolkmindError
-from folkmind_protocol.validation import describe, quoted
-from folkmind_protocol.values import Name
+from folkmind_protocol.limits import MIB
 
 MARKER = "folkmind_world"
 _COMPACT_PREFIX = "folkmind:"
-_MAX_UNPACKED_BYTES = 2**31
 _RECORDS_PER_PIECE = 100
-_CONTAINERS = (dict, list)
+_UNPACKED_AT_ONCE = 4096
+# Reading what was compressed may take this much RAM, and so many bytes more for each of its own.
+# An ordinary world needs about 15 for each.
+_FREE_RAM = 64 * MIB
+_RAM_PER_PACKED_BYTE = 600
+# About the RAM that Python needs for what each sign stands for in JSON.
+_RAM_PER_SIGN = {b"{": 140, b"[": 80, b'"': 30, b".": 24, b",": 8}
+_FIELDS = itemgetter(*Record._fields)
 
 Progress = Callable[[list[Any]], Iterable[Any]]
 
 
 def document_lines(records: Iterable[Record]) -> Iterator[str]:
     """The readable form, a record to a line."""
-    listed: list[dict[str, Any]] = []
-    yield f'{{"{MARKER}": {formats.FORMAT}, "records": ['
-    for partition, kind, key, value in records:
-        if partition != REPLAY:
-            fields = {"partition": partition, "kind": kind, "key": key, "value": value}
-            yield (",\n" if listed else "\n") + to_json(fields).decode()
-            listed.append(fields)
+    listed = list(_exported(records))
+    yield _opening()
+    for number, fields in enumerate(listed):
+        yield (",\n" if number else "\n") + to_json(fields).decode()
     yield f'\n], "checksum": "{_checksum(listed)}"}}\n'
+
+
+def _opening() -> str:
+    return f'{{"{MARKER}": {formats.FORMAT}, "records": ['
+
+
+def _exported(records: Iterable[Record]) -> Iterator[dict[str, Any]]:
+    return (
+        {"partition": partition, "kind": kind, "key": key, "value": value}
+        for partition, kind, key, value in records
+        if partition != REPLAY
+    )
 
 
 def _checksum(listed: list[Any]) -> str:
@@ -53,9 +66,30 @@ def _checksum(listed: list[Any]) -> str:
     return digest.hexdigest()
 
 
+class Packer:
+    """Makes the compact form, compressing on a thread of its own. Its checksum is zlib's."""
+
+    def __init__(self, thread: ThreadPoolExecutor) -> None:
+        self._zlib = zlib.compressobj(1)
+        self._thread = thread
+        self._parts = [thread.submit(self._zlib.compress, _opening().encode())]
+
+    def add(self, records: Iterable[Record]) -> None:
+        if text := to_json(list(_exported(records)))[1:-1]:
+            comma = b"," if len(self._parts) > 1 else b""
+            self._parts.append(self._thread.submit(self._zlib.compress, comma + text))
+
+    def finish(self) -> str:
+        parts = [part.result() for part in self._parts]
+        parts += self._zlib.compress(b"]}"), self._zlib.flush()
+        return _COMPACT_PREFIX + base64.b64encode(b"".join(parts)).decode()
+
+
 def compact(records: Iterable[Record]) -> str:
-    packed = zlib.compress("".join(document_lines(records)).encode(), 1)
-    return _COMPACT_PREFIX + base64.b64encode(packed).decode()
+    with ThreadPoolExecutor(1) as thread:
+        packer = Packer(thread)
+        packer.add(records)
+        return packer.finish()
 
 
 def is_export(text: str) -> bool:
@@ -69,14 +103,10 @@ def read(text: str, subject: str = "The export", progress: Progress = iter) -> l
         version = document[MARKER]
         formats.require_known(version, subject)
         records = formats.upgraded(_listed(document), int(version))
-        return _with_true_tallies([checked(record) for record in progress(records)])
+        return with_true_tallies(checked(progress(records)))
     except Unreadable as error:
         message = f"{subject} cannot be imported: {error}. The world is unchanged."
         raise FolkmindError(ErrorCode.INVALID_IMPORT, message) from None
-
-
-class Unreadable(Exception):
-    pass
 
 
 def _document(text: str) -> dict[str, Any]:
@@ -95,97 +125,57 @@ def _document(text: str) -> dict[str, Any]:
 
 
 def _unpacked(encoded: str) -> str:
-    unpacker = zlib.decompressobj()
     try:
-        data = unpacker.decompress(base64.b64decode(encoded), _MAX_UNPACKED_BYTES)
-        if unpacker.eof:
-            return data.decode()
-    except (binascii.Error, ValueError, zlib.error):
-        pass
-    raise Unreadable("it was changed or cut short after it was exported")
+        packed = base64.b64decode(encoded)
+        return text_within_limit(_inflated(packed), len(packed))
+    except (ValueError, zlib.error):
+        raise Unreadable("it was changed or cut short after it was exported") from None
+
+
+def _inflated(packed: bytes) -> Iterator[bytes]:
+    unpacker = zlib.decompressobj()
+    # So few bytes unpack to a few megabytes at most.
+    for start in range(0, len(packed), _UNPACKED_AT_ONCE):
+        yield unpacker.decompress(packed[start : start + _UNPACKED_AT_ONCE])
+    if not unpacker.eof:
+        raise ValueError
+
+
+def text_within_limit(chunks: Iterable[bytes], packed_bytes: int) -> str:
+    """Refuses a small file that unpacks to JSON which would fill the RAM, before it does."""
+    limit = _FREE_RAM + _RAM_PER_PACKED_BYTE * packed_bytes
+    data, counted, for_signs, is_ascii = bytearray(), 0, 0, True
+    for chunk in chunks:
+        data += chunk
+        if len(data) * max(_RAM_PER_SIGN.values()) < limit:
+            continue  # Counting is slow, and an ordinary world never gets further.
+        new, counted = data[counted:], len(data)
+        for_signs += sum(new.count(sign) * ram for sign, ram in _RAM_PER_SIGN.items())
+        # One wide character makes Python spend four bytes on every character of a string.
+        is_ascii = is_ascii and new.isascii() and b"\\ud" not in new.lower()
+        if for_signs + len(data) * (2 if is_ascii else 8) > limit:
+            raise Unreadable(
+                "it unpacks to far more than a world of its size holds. If it is a real world,"
+                " export that to a .json file with `folkmind export`"
+            )
+    return data.decode("utf-8-sig")
 
 
 def _listed(document: dict[str, Any]) -> list[Record]:
     listed = document.get("records")
     if not isinstance(listed, list):
         raise Unreadable('it has no list of "records"')
-    records = []
-    for number, fields in enumerate(listed, 1):
-        match fields:
-            case {"partition": str(partition), "kind": str(kind), "key": str(key), "value": value}:
-                records.append(Record(partition, kind, key, value))
-            case _:
-                raise Unreadable(f"record {number} lacks a partition, kind, key or value")
+    records: list[Record] = []
+    with suppress(KeyError, TypeError):
+        for record in map(formats.as_record, map(_FIELDS, listed)):
+            if not type(record[0]) is type(record[1]) is type(record[2]) is str:
+                break
+            records.append(record)
+    if len(records) < len(listed):
+        raise Unreadable(f"record {len(records) + 1} lacks a partition, kind, key or value")
     if "checksum" in document and document["checksum"] != _checksum(listed):
         raise Unreadable(
             "its checksum does not match, so it was changed after it was exported. If you edited"
             ' it on purpose, remove its "checksum"'
         )
     return records
-
-
-@cache
-def _adapters(kind: str) -> tuple[TypeAdapter[Any], ...]:
-    """Of a character's name, the key and the value."""
-    return tuple(map(TypeAdapter, (Name, KINDS[kind].key_schema, KINDS[kind].schema)))
-
-
-def checked(record: Record) -> Record:
-    def refusal(cause: str) -> Unreadable:
-        return Unreadable(
-            f"the {quoted(record.kind)} record {quoted(record.key)}"
-            f" of {quoted(record.partition)} {cause}"
-        )
-
-    kind = KINDS.get(record.kind)
-    is_agents = record.partition.startswith(AGENT)
-    if kind is None or kind.partition == REPLAY:
-        raise refusal("is of a kind that this version of Folkmind does not know")
-    if kind.partition != (AGENT if is_agents else record.partition):
-        raise refusal("is in the wrong partition")
-    names, keys, values = _adapters(record.kind)
-    try:
-        if is_agents:
-            names.validate_python(record.partition.removeprefix(AGENT))
-        keys.validate_python(record.key)
-        value = values.dump_python(values.validate_python(record.value), exclude_unset=True)
-    except ValidationError as error:
-        raise refusal(f"is invalid: {describe(error)}") from None
-    return record._replace(value=_in_given_order(value, record.value))
-
-
-def _in_given_order(value: Any, given: Any) -> Any:
-    """Undoes the schema's reordering of keys, so that a world exports the same after an import."""
-    if not isinstance(value, _CONTAINERS):
-        return value
-    if isinstance(value, dict) and isinstance(given, dict):
-        return {key: _in_given_order(value[key], given[key]) for key in given if key in value}
-    if isinstance(value, list) and isinstance(given, list) and len(value) == len(given):
-        return list(map(_in_given_order, value, given))
-    return value
-
-
-def _with_true_tallies(records: list[Record]) -> list[Record]:
-    """Recounts what is derived from memories, which an edited file would leave wrong."""
-    unique = {record[:3]: record for record in records}
-    if len(unique) < len(records):
-        raise Unreadable("two records have the same partition, kind and key")
-    tallies = {
-        record.key: Tally(active=0, total=0, added=record.value["added"])
-        for record in records
-        if record.kind == TALLY.name
-    }
-    for partition, kind, key, value in records:
-        if not partition.startswith(AGENT):
-            continue
-        tally = tallies.setdefault(partition.removeprefix(AGENT), Tally(active=0, total=0, added=0))
-        if kind == MEMORY.name:
-            summary_id = value.get("summary_id")
-            if summary_id and (partition, kind, summary_id) not in unique:
-                raise Unreadable(f"the summary of {quoted(key)} in {quoted(partition)} is missing")
-            tally["active"] += value.get("active", True)
-            tally["total"] += 1
-    for agent, tally in tallies.items():
-        record = Record(TALLY.partition, TALLY.name, agent, tally)
-        unique[record[:3]] = record
-    return list(unique.values())

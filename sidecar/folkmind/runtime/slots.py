@@ -1,6 +1,7 @@
 """The operations that work on what is committed. Each waits in line among the commits."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 from folkmind.runtime import exports
 from folkmind.runtime.commits import Action
@@ -55,7 +56,10 @@ class SlotHandlers:
         state.require_secrets(request.op)
 
         async def export() -> tuple[str, list[Event]]:
-            records = [record async for page in self._store.load(None) for record in page]
-            return await asyncio.to_thread(exports.compact, records), []
+            with ThreadPoolExecutor(1, "folkmind-export") as thread:
+                packer = exports.Packer(thread)
+                async for page in self._store.load(None):
+                    packer.add(page)
+                return await asyncio.to_thread(packer.finish), []
 
         return export

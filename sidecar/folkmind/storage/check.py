@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from folkmind.runtime import exports
+from folkmind.runtime.record_checks import Unreadable, checked
 from folkmind.storage.postgres.reading import WorldReader
 from folkmind.storage.sqlite import SqliteStorage
 from folkmind.storage.world_folder import WorldFolder
@@ -36,10 +36,8 @@ def check_shared(world: WorldFolder | WorldReader) -> Iterator[Finding]:
 def _finding(world: WorldFolder | WorldReader, slot: str | None) -> Finding:
     try:
         records = world.read_records() if slot is None else world.read_slot(slot)
-        for record in records:
-            if record.partition != REPLAY:
-                exports.checked(record)
-    except exports.Unreadable as error:
+        checked(record for record in records if record.partition != REPLAY)
+    except Unreadable as error:
         return Finding(world.name, slot, False, f"It is damaged ({error}).")
     except FolkmindError as error:
         if error.retryable and isinstance(world, WorldReader):

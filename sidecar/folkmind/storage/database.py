@@ -9,15 +9,15 @@ import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from itertools import chain, islice
+from itertools import chain, groupby, islice
+from operator import itemgetter
 from pathlib import Path
-from typing import Any, Literal
-from urllib.parse import quote
+from typing import Any
 from zlib import crc32
 
 from pydantic_core import from_json, to_json
 
-from folkmind.storage.disk import damaged_world, is_out_of_room, opened, remove
+from folkmind.storage.disk import damaged_world, is_out_of_room, patiently, remove
 from folkmind.storage.pages import (
     BETWEEN_FIELDS,
     BETWEEN_RECORDS,
@@ -60,6 +60,7 @@ SELECT {_JOINED} FROM (
     SELECT {_LINE} AS line FROM (VALUES {{}}) CROSS JOIN records
     ON partition = column1 AND kind = column2 AND key = column3
 )"""
+_INSERT = "INSERT OR REPLACE INTO records VALUES {}"
 # Hops along the primary key from partition to partition. An index by key would slow every write.
 _HOLDERS = """
 WITH RECURSIVE hops(name) AS (
@@ -73,9 +74,10 @@ _SIZE = """
 SELECT total(length(CAST(partition || kind || key || value AS BLOB)))
 FROM records WHERE partition > ''"""
 
-# A "scratch" file is still being put together, and need not survive a crash. A "closed" one has no
-# journal, and nothing writes to it.
-Use = Literal["live", "scratch", "closed"]
+_LEAST_JOURNAL_BYTES = 4 << 20
+
+_Names = tuple[str, str, str]
+_Row = tuple[str, str, str, str]
 
 
 def journal_files(path: Path) -> list[Path]:
@@ -88,29 +90,39 @@ def remove_database(path: Path) -> None:
 
 
 class Database:
-    def __init__(self, path: Path, use: Use = "live") -> None:
-        """Opens an existing file."""
+    def __init__(self, path: Path, *, synced: bool = True) -> None:
+        """Opens an existing file. One that is not `synced` is still being put together."""
         self.path = path
-        self._require_header()
+        self.journal = journal_files(path)[0]
         try:
-            self._connect(use, "NORMAL")
-        except sqlite3.OperationalError as error:
-            if not is_out_of_room(error):
-                raise
-            # Alone with the file, SQLite keeps the journal's index in memory and not on the disk.
-            self._connect(use, "EXCLUSIVE")
+            # It stays open, since closing any handle of a file drops the locks of SQLite's own.
+            self.file = patiently(lambda: path.open("rb", buffering=0))
+        except FileNotFoundError:
+            raise damaged_world(path, "the file is missing") from None
+        # A checkpoint reads the whole file twice for its fingerprint, so a large one gets fewer.
+        self._journal_bytes = max(_LEAST_JOURNAL_BYTES, path.stat().st_size // 2)
+        try:
+            self._require_header()
+            try:
+                self._connect("NORMAL", synced=synced)
+            except sqlite3.OperationalError as error:
+                if not is_out_of_room(error):
+                    raise
+                # Alone with the file, SQLite keeps the journal's index in RAM and not on the disk.
+                self._connect("EXCLUSIVE", synced=synced)
+        except BaseException:
+            self.file.close()
+            raise
 
-    def _connect(self, use: Use, locking: str) -> None:
-        name = f"file:{quote(bytes(self.path), safe='')}{'?immutable=1' if use == 'closed' else ''}"
-        self._connection = sqlite3.connect(
-            name, uri=True, isolation_level=None, check_same_thread=False
-        )
+    def _connect(self, locking: str, *, synced: bool) -> None:
+        self._connection = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
         try:
             # Without `secure_delete`, forgotten text would stay in free pages and travel in slots.
             # Without `fullfsync`, macOS leaves a commit in the drive's cache.
             self._connection.executescript(
                 f"PRAGMA locking_mode = {locking}; PRAGMA secure_delete = ON;"
-                f" PRAGMA fullfsync = ON; PRAGMA synchronous = {'FULL' if use == 'live' else 'OFF'}"
+                f" PRAGMA fullfsync = ON; PRAGMA synchronous = {'FULL' if synced else 'OFF'};"
+                f" PRAGMA wal_autocheckpoint = 0; PRAGMA journal_size_limit = {self._journal_bytes}"
             )
             self.format: int = self._one("PRAGMA user_version")
             formats.require_known(self.format, f"The world in {self.path}")
@@ -124,24 +136,23 @@ class Database:
             raise
 
     @classmethod
-    def create(cls, path: Path) -> "Database":
-        """Makes an empty scratch database."""
+    def create(cls, path: Path, records: Sequence[Record]) -> None:
+        """Makes a file that is not yet synced. Filling it through the WAL would write twice."""
         remove_database(path)
         with closing(sqlite3.connect(path, isolation_level=None)) as connection:
             connection.executescript(
                 f"PRAGMA synchronous = OFF; PRAGMA application_id = {_APPLICATION_ID};"
                 f" {'; '.join(_TABLES)}; INSERT INTO owner VALUES (0);"
-                f" PRAGMA user_version = {formats.FORMAT}; PRAGMA journal_mode = WAL;"
+                f" PRAGMA user_version = {formats.FORMAT}"
             )
-        return cls(path, "scratch")
+        with closing(cls(path, synced=False)) as database:
+            with database.transaction():
+                database.fill(records)
+            database._one("PRAGMA journal_mode = WAL")
 
     def _require_header(self) -> None:
         # SQLite would take a missing or emptied file for a new one, and delete its journal.
-        try:
-            with opened(self.path) as file:
-                header = file.read(100)
-        except FileNotFoundError:
-            raise damaged_world(self.path, "the file is missing") from None
+        header = self.file.read(100)
         if (
             not header.startswith(_SQLITE_MAGIC)
             or int.from_bytes(header[68:72]) != _APPLICATION_ID
@@ -208,12 +219,15 @@ class Database:
                 sums[name] += checksum
             else:
                 sums[line[: line.index(BETWEEN_FIELDS)]] -= crc32(line)
-        self._store(changes.items(), partitions, sums)
+        kept = [(*names, value) for names, value in changes.items() if value is not None]
+        rows = _rows(kept, sums)
+        deleted = [names for names, value in changes.items() if value is None]
+        self._store(rows, deleted, sums)
 
     def fill(self, records: Sequence[Record]) -> None:
         """A quicker `write`, for partitions that are empty. No two records have the same names."""
-        partitions = {record.partition for record in records}
-        self._store(((record[:3], record.value) for record in records), partitions, Counter())
+        sums: Counter[bytes] = Counter()
+        self._store(_rows(records, sums), [], sums)
 
     def clear(self, partition: str) -> None:
         self._connection.execute(
@@ -242,13 +256,24 @@ class Database:
         if verdict != "ok":
             raise damaged_world(self.path, " ".join(verdict.split()))
 
-    def checkpoint(self) -> None:
-        """Moves the journal into the main file, which then holds everything."""
+    @property
+    def wants_checkpoint(self) -> bool:
+        """SQLite cuts the journal back to this size when it begins it again."""
+        return self.journal.stat().st_size > self._journal_bytes
+
+    def checkpoint(self) -> int:
+        """Copies the journal into the main file, and returns how many frames it has."""
+        return int(self._connection.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()[1])
+
+    def finish(self) -> None:
+        """Leaves the database as one closed file, which is safe to copy or replace."""
         if self._one("PRAGMA wal_checkpoint(TRUNCATE)"):
             raise BlockingIOError("another program is using it")
+        self.close()
 
     def close(self) -> None:
         self._connection.close()
+        self.file.close()
 
     def _one(self, query: str, *parameters: object) -> Any:
         return self._connection.execute(query, parameters).fetchone()[0]
@@ -295,31 +320,16 @@ class Database:
         raise damaged_world(self.path, "a checksum is unreadable")
 
     def _lines(self, keys: list[tuple[str, str, str]]) -> list[bytes]:
-        found = (self._one(query, *values) for query, values in _in_bulk(_NAMED, keys))
+        found = (self._one(query, *values) for query, values in _in_bulk(_NAMED, "(?,?,?)", keys))
         return [line for joined in found for line in _split(joined)]
 
-    def _store(
-        self,
-        changes: Iterable[tuple[tuple[str, str, str], object]],
-        partitions: set[str],
-        sums: Counter[bytes],
-    ) -> None:
-        """`sums` are those of the records that the changes leave alone."""
-        rows, deleted = [], []
-        for names, value in changes:
-            if value is None:
-                deleted.append(names)
-            else:
-                partition, kind, key = map(str.encode, names)
-                text = to_json(value)
-                sums[partition] += crc32(BETWEEN_FIELDS.join((partition, kind, key, text)))
-                rows.append((*names, text.decode()))
-        for name in partitions:
-            if total := sums[name.encode()]:
-                rows.append((CHECKSUMS, "", name, str(total + crc32(name.encode()))))
+    def _store(self, rows: list[_Row], deleted: list[_Names], sums: Counter[bytes]) -> None:
+        for name, total in sums.items():
+            if total:
+                rows.append((CHECKSUMS, "", name.decode(), str(total + crc32(name))))
             else:  # Nothing may remain of a forgotten character, not even its name.
-                deleted.append((CHECKSUMS, "", name))
-        for query, values in _in_bulk("INSERT OR REPLACE INTO records VALUES {}", rows):
+                deleted.append((CHECKSUMS, "", name.decode()))
+        for query, values in _in_bulk(_INSERT, "(?,?,?,?)", rows):
             self._connection.execute(query, values)
         if deleted:
             self._connection.executemany(
@@ -331,8 +341,23 @@ def _split(joined: bytes | None) -> list[bytes]:
     return joined.split(BETWEEN_RECORDS) if joined else []
 
 
-def _in_bulk(template: str, rows: Sequence[tuple[str, ...]]) -> Iterator[tuple[str, list[str]]]:
+def _rows(records: Iterable[tuple[str, str, str, object]], sums: Counter[bytes]) -> list[_Row]:
+    """Adds each to the sum of its partition."""
+    rows = []
+    for (partition, kind), alike in groupby(records, itemgetter(0, 1)):
+        name, total = partition.encode(), 0
+        start = crc32(b"%b\xff%b\xff" % (name, kind.encode()))
+        for _, _, key, value in alike:
+            text = to_json(value)
+            rows.append((partition, kind, key, text.decode()))
+            total += crc32(text, crc32(key.encode() + BETWEEN_FIELDS, start))
+        sums[name] += total
+    return rows
+
+
+def _in_bulk(
+    template: str, marks: str, rows: Sequence[tuple[object, ...]]
+) -> Iterator[tuple[str, list[object]]]:
     for start in range(0, len(rows), _ROWS_PER_STATEMENT):
         chunk = rows[start : start + _ROWS_PER_STATEMENT]
-        marks = f"({','.join('?' * len(chunk[0]))})"
         yield template.format(",".join([marks] * len(chunk))), list(chain.from_iterable(chunk))

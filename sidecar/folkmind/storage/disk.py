@@ -86,16 +86,13 @@ def remove(path: Path) -> None:
 
 
 @contextmanager
-def written_whole(
-    path: Path, partial: Path, approve: Callable[[], object] = lambda: None
-) -> Iterator[BinaryIO]:
-    """The file takes its place once it is synced and approved, and otherwise leaves no trace."""
+def written_whole(path: Path, partial: Path) -> Iterator[BinaryIO]:
+    """The file takes its place once it is complete and synced, and otherwise leaves no trace."""
     try:
         with opened(partial, "wb") as file:
             yield file
             file.flush()
             sync(file.fileno())
-        approve()
         put_in_place(partial, path)
     finally:
         with suppress(OSError):

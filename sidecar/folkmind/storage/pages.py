@@ -5,11 +5,11 @@ database joins the rows, with two bytes that UTF-8 never uses.
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterable
-from functools import partial
+from collections.abc import AsyncIterator
 
 from pydantic_core import from_json
 
+from folkmind.world.formats import as_record
 from folkmind.world.records import Record
 
 BETWEEN_FIELDS = b"\xff"
@@ -20,15 +20,13 @@ PAGE_ROWS = 500
 CHECKSUMS = ""
 FIRST_FORMAT_WITH_CHECKSUMS = 2
 
-_record: Callable[[Iterable[object]], Record] = partial(tuple.__new__, Record)
-
 
 def records_in(page: bytes) -> list[Record]:
     """Raises ValueError if they are unreadable."""
     fields = page.replace(BETWEEN_RECORDS, BETWEEN_FIELDS).split(BETWEEN_FIELDS)
     names = (map(bytes.decode, fields[column::4]) for column in range(3))
     values = from_json(b"[%b]" % b",".join(fields[3::4]))
-    return list(map(_record, zip(*names, values, strict=True)))
+    return list(map(as_record, zip(*names, values, strict=True)))
 
 
 def last_names(page: bytes) -> list[bytes]:

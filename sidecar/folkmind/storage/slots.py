@@ -60,14 +60,11 @@ class SlotFolder:
     def next_rank(self, real_time: float) -> float:
         return max([real_time, *(header.rank + RANK_STEP for header in self._headers().values())])
 
-    def save(
-        self,
-        name: str,
-        database: Path,
-        times: tuple[float, float, float],
-        approve: Callable[[], object] = lambda: None,
-    ) -> None:
-        """`times` are the game's, the real one and the rank. `approve` may raise at the end."""
+    def save(self, name: str, database: Path, times: tuple[float, float, float]) -> tuple[int, int]:
+        """`times` are the game's, the real one and the rank.
+
+        Returns the checksum as it was before and after the database's bytes.
+        """
         fields = dict(zip(_Header._fields, (name, *times), strict=False))
         header = json.dumps({_MARKER: formats.FORMAT} | fields).encode() + b"\n"
         path = self._path(name)
@@ -77,11 +74,12 @@ class SlotFolder:
             if not self._folder.is_dir():
                 self._folder.mkdir()
                 sync_folder(self._folder.parent)
-            with written_whole(path, partial, approve) as target, opened(database) as source:
+            with written_whole(path, partial) as target, opened(database) as source:
                 target.write(header)
                 checksum = _copy(source, target.write, _size(source), zlib.crc32(header))
                 target.write(checksum.to_bytes(_CHECKSUM_BYTES))
             self._verdicts[path] = _version(path), True
+        return zlib.crc32(header), checksum
 
     def extract(self, name: str, database: Path) -> None:
         """Writes a slot's database, not yet synced, or raises if the slot is not whole."""

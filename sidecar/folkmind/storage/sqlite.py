@@ -1,7 +1,6 @@
 """The default store: SQLite files in a data folder."""
 
 import asyncio
-import shutil
 from collections.abc import AsyncIterator, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -68,9 +67,7 @@ class SqliteStore:
 
     async def close(self, *, remove: bool = False) -> None:
         with suppress(FolkmindError):  # All that was committed is in the journal.
-            await self._run(self._folder.close)
-            if remove:
-                await self._run(lambda: shutil.rmtree(self._folder.path.parent))
+            await self._run(self._folder.remove if remove else self._folder.leave)
         self._is_closed = True
         self._thread.shutdown(wait=False)
 

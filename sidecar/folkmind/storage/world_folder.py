@@ -4,7 +4,6 @@ import logging
 import shutil
 import sqlite3
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -21,6 +20,7 @@ from folkmind.storage.disk import (
     sync_folder,
     written_whole,
 )
+from folkmind.storage.fingerprint import Fingerprint, journal_is_sound
 from folkmind.storage.slots import SlotFolder
 from folkmind.world import formats
 from folkmind.world.records import KEPT_PARTITIONS, REPLAY, ChangeSet, Record
@@ -40,7 +40,7 @@ class WorldFolder:
         self.slots = SlotFolder(folder / "slots")
         # Once set, the live file is neither saved over a slot nor ever overwritten.
         self.damage: FolkmindError | None = None
-        self._has_integrity = False
+        self._fingerprint = Fingerprint(folder / "world.crc")
         # The fence that `open` gave out, for as long as the disk has had no room to note it.
         self._unwritten_fence = 0
         self._folder = folder
@@ -86,18 +86,23 @@ class WorldFolder:
         with self.database.transaction():
             self._require_fence(fence)
             self.database.write(changes)
+        with suppress(OSError, sqlite3.Error):  # The changes are safe in the journal.
+            if self.database.wants_checkpoint:
+                self._checkpoint_and_note()
 
     def snapshot(self, slot: str, game_time: float, real_time: float, fence: int) -> None:
         if self.damage:
             raise self.damage
         self._finish_opening()
         self._require_fence(fence)
+        if not self._checkpoint():
+            # Damage that nothing has read yet must not replace a good slot.
+            self.close()  # SQLite's cache may hold pages as they were before the damage.
+            self.database.require_integrity()
+            self.database.require_checksums()
         self._release()
         times = game_time, real_time, self.slots.next_rank(real_time)
-        # Damage that nothing has read yet must not replace a good slot. The copy mostly waits for
-        # the disk, so the check runs beside it.
-        with ThreadPoolExecutor(1, "folkmind-check") as checker:
-            self.slots.save(slot, self.path, times, checker.submit(self._check_released).result)
+        self._fingerprint.set(*self.slots.save(slot, self.path, times))
 
     def read_records(self) -> list[Record]:
         """In today's format, leaving the file in its own."""
@@ -124,7 +129,7 @@ class WorldFolder:
         self._require_fence(fence)
         with self._scratch_database() as path:
             with closing(self._start_incoming(path, records)) as database:
-                database.checkpoint()
+                database.finish()
             self.slots.save(slot, path, (game_time, real_time, real_time))
 
     def delete_slot(self, slot: str, fence: int) -> None:
@@ -156,6 +161,8 @@ class WorldFolder:
                     database.write(changes)
                     database.fence = fence
                 database.checkpoint()
+                self._fingerprint.take(database.file)
+                database.finish()
             sync_file(incoming)
             if not self.damage:
                 with self._noting_damage():
@@ -163,7 +170,15 @@ class WorldFolder:
             if self.damage:
                 self._set_aside()
             put_in_place(incoming, self.path)
-            self.damage, self._has_integrity, self._unwritten_fence = None, True, 0
+            self.damage, self._unwritten_fence = None, 0
+
+    def leave(self) -> None:
+        """Closes the world so that the next start finds its fingerprint."""
+        try:
+            if self._database and not self.damage:
+                self._checkpoint_and_note()
+        finally:
+            self.close()
 
     def close(self) -> None:
         if self._database:
@@ -187,7 +202,8 @@ class WorldFolder:
             ):
                 shutil.copyfileobj(old, file)
             self.database.upgrade()
-            self._has_integrity = True
+            self.database.checkpoint()
+            self._fingerprint.take(self.database.file)
         with self.database.transaction():
             self._require_fence(self._unwritten_fence - 1)
             self.database.fence = self._unwritten_fence
@@ -196,12 +212,12 @@ class WorldFolder:
     def _create(self) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
         with self._scratch_database() as path:
-            Database.create(path).close()
+            Database.create(path, ())
             sync_file(path)
             remove_database(self.path)  # A journal without its database belongs to another.
             put_in_place(path, self.path)
         sync_folder(self._folder.parent)
-        self._has_integrity = True
+        self._fingerprint.take(self.database.file)
 
     def _require_fence(self, fence: int) -> None:
         if self.database.fence != fence:
@@ -210,17 +226,19 @@ class WorldFolder:
                 f"Another sidecar has taken over {self.path}, so this one may not write to it.",
             )
 
-    def _release(self) -> None:
-        """Leaves the database as one closed file, which is safe to copy or replace."""
-        self.database.checkpoint()
-        self.close()
+    def _checkpoint(self) -> bool:
+        """Returns whether the main file is known to be sound afterwards."""
+        was_sound = self._fingerprint.matches(self.database.file)
+        frames = self.database.checkpoint()
+        return was_sound and journal_is_sound(self.database.journal, frames)
 
-    def _check_released(self) -> None:
-        with explaining_failures(self.path), closing(Database(self.path, "closed")) as database:
-            if not self._has_integrity:
-                database.require_integrity()
-                self._has_integrity = True
-            database.require_checksums()
+    def _checkpoint_and_note(self) -> None:
+        if self._checkpoint():
+            self._fingerprint.take(self.database.file)
+
+    def _release(self) -> None:
+        self.database.finish()
+        self._database = None
 
     @contextmanager
     def _noting_damage(self) -> Iterator[None]:
@@ -246,7 +264,7 @@ class WorldFolder:
     def _extracted(self, slot: str, path: Path) -> Iterator[Database]:
         self.slots.extract(slot, path)
         try:
-            with explaining_failures(path), closing(Database(path, "scratch")) as database:
+            with explaining_failures(path), closing(Database(path, synced=False)) as database:
                 yield database
         except FolkmindError as error:
             if error.code != ErrorCode.DAMAGED:
@@ -258,9 +276,8 @@ class WorldFolder:
             with self._extracted(source, path) as database:
                 database.upgrade()
         else:
-            with closing(Database.create(path)) as database, database.transaction():
-                database.fill(source)
-        return Database(path, "scratch")
+            Database.create(path, source)
+        return Database(path, synced=False)
 
     def _set_aside(self) -> None:
         self.close()

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from io import TextIOWrapper
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
@@ -11,16 +12,17 @@ from pydantic import FiniteFloat, TypeAdapter, ValidationError
 from pydantic_core import to_json
 from typing_extensions import TypedDict
 
-from folkmind.runtime.exports import document_lines
+from folkmind.runtime.exports import document_lines, text_within_limit
+from folkmind.runtime.record_checks import Unreadable
 from folkmind.world.records import Record
 from folkmind_protocol.errors import ErrorCode, FolkmindError
+from folkmind_protocol.limits import MIB
 from folkmind_protocol.operations.saves import Slot
 from folkmind_protocol.validation import describe
 from folkmind_protocol.values import Name
 
 WORLD_FILE = "world.json"
 _SLOT_LIST = "slots.json"
-_MAX_FILE_BYTES = 2**31
 
 
 class ListedSlot(TypedDict):
@@ -52,10 +54,8 @@ def listed_slots(path: Path) -> list[ListedSlot]:
 
 
 def text_of(path: Path, file: str) -> str:
-    with _explaining_damage(path, file), ZipFile(path) as archive:
-        if archive.getinfo(file).file_size > _MAX_FILE_BYTES:
-            raise _unreadable(path, f"its {file} is over {_MAX_FILE_BYTES} bytes")
-        return archive.read(file).decode("utf-8-sig")
+    with _explaining_damage(path, file), ZipFile(path) as archive, archive.open(file) as member:
+        return text_within_limit(iter(partial(member.read, MIB), b""), path.stat().st_size)
 
 
 def _write_export(archive: ZipFile, file: str, records: Iterable[Record]) -> None:
@@ -69,6 +69,8 @@ def _explaining_damage(path: Path, file: str) -> Iterator[None]:
         yield
     except KeyError:
         raise _unreadable(path, f"it has no {file}, as one from `folkmind export` has") from None
+    except Unreadable as error:
+        raise _unreadable(path, str(error)) from None
     except (BadZipFile, EOFError, RuntimeError, ValueError, zlib.error) as error:
         raise _unreadable(path, f"it is damaged or cut short ({error})") from None
 

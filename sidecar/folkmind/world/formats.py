@@ -1,6 +1,7 @@
 """The version of the stored format, and the way up from each earlier one."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from folkmind.world.kinds import MEMORY, StoredMemory
 from folkmind.world.records import Record
@@ -30,6 +31,9 @@ def _with_actors(records: Iterable[Record]) -> Iterator[Record]:
 # A format's number to the step that turns its records into those of the next. Databases, slots and
 # exports all go through these.
 MIGRATIONS: dict[int, Callable[[Iterable[Record]], Iterable[Record]]] = {1: _with_actors}
+
+# Several times quicker than `Record._make`, for reading a whole world.
+as_record: Callable[[Iterable[object]], Record] = partial(tuple.__new__, Record)
 
 
 def require_known(version: int, subject: str) -> None:

@@ -1,124 +1,189 @@
-"""Kills a busy sidecar at seeded moments, and checks what it had promised.
+"""Kills a busy sidecar at seeded moments, and compares it with one that is never killed.
 
-Run the soak with `python -m tests.faults.kills [KILLS] [SEED] [--postgres]`.
+Both get the same calls. Every answer, every record and the list of slots must be the same.
+Run the soak with `python -m tests.faults.kills [KILLS] [SEED] [--sqlite | --postgres]`.
 """
 
 import asyncio
 import random
-import shutil
 import sys
 import tempfile
+import time
 from collections import Counter
 from contextlib import ExitStack
-from itertools import count
 from pathlib import Path
 
+from folkmind import FolkmindError
 from folkmind.cli.places import SharedDatabase
+from folkmind.runtime import exports
 from folkmind.storage.check import check
+from folkmind_protocol.errors import ErrorCode
+from tests.faults.quick_sidecar import QuickSidecar
+from tests.faults.random_play import AGENTS, EVICTING, SLOTS, START, RandomPlay
 from tests.postgres import Postgres
-from tests.sidecars import DAY, Sidecar
 
-PHASES = ("writes", "save", "load", "consolidation")
-AGENTS = ("Mara", "Tom", "Wren")
-# Makes a save or a load last long enough to be hit.
-BALLAST = [{"content": "x", "metadata": {"ballast": "x" * 50_000}}] * 40
+# Each phase, with the step of the store just after which a kill is most likely to do harm.
+PHASES = {
+    "writes": "commit",
+    "save": "snapshot",
+    "load": "restore",
+    "delete": "delete_slot",
+    "conversation": "commit",
+    "import": "restore",
+    "new_game": "restore",
+}
+
+
+async def outcome_of(world, call):
+    try:
+        return await getattr(world, call[0])(*call[1:])
+    except FolkmindError as error:
+        assert error.code not in ("internal", "damaged", "storage_failed", "timeout"), (call, error)
+        return error.code
+
+
+async def stored(world):
+    """All records, once the background work of every character is done."""
+    for agent in await world.list_agents():
+        await world.get_memories(agent, 1)
+    while (await world.get_world_info())["pending_jobs"]:
+        await asyncio.sleep(0.002)
+    records = {record[:3]: record.value for record in exports.read(await world.export_world())}
+    records["setup", "settings", ""].pop("ram_megabytes", None)
+    # A turn that a kill cut short may have been billed.
+    return {names: value for names, value in records.items() if names[1] != "tokens_spent"}
 
 
 class Soak:
-    """The model is what was acknowledged: each character's texts, and the time.
-
-    Memories carry no ids, and time is a sum, so a write that applied twice would show.
-    """
-
-    def __init__(self, sidecar, world, seed, database):
-        self.sidecar, self.world, self.database = sidecar, world, database
+    def __init__(self, sidecar, world, reference, seed):
+        self.sidecar, self.world, self.reference = sidecar, world, reference
         self.chance = random.Random(seed)
-        self.numbers = count()
-        self.texts, self.now = {agent: [] for agent in AGENTS}, 0
-        self.slots = {}
-        self.hits = Counter()
+        self.play = RandomPlay(random.Random(seed))
+        self.hits, self.succeeded = Counter(), Counter()
+        self._unrepeated = []
+        self._turns = 0
 
-    async def writes(self):
-        calls = []
-        for _ in range(30):
-            agent, text = self.chance.choice(AGENTS), f"deed {next(self.numbers)}"
-            self.texts[agent].append(text)
-            self.now += DAY
-            calls += self.world.add_memory(agent, {"content": text}), self.world.advance_time(DAY)
-        await asyncio.gather(*calls)
+    async def send(self, *calls):
+        """Without waiting between them, so that a kill leaves many unanswered."""
+        outcomes = await asyncio.gather(*(outcome_of(self.world, call) for call in calls))
+        self._unrepeated += zip(calls, outcomes, strict=True)
 
-    async def save(self):
-        name = self.chance.choice("ab")
-        await self.world.save_slot(name)
-        self.slots[name] = {agent: list(texts) for agent, texts in self.texts.items()}, self.now
+    async def step(self, phase):
+        slot = self.chance.choice(SLOTS)
+        if phase == "conversation":
+            return await self.converse()
+        if phase == "import":
+            middle = [("import_world", await self.world.export_world())]
+        else:
+            middle = {
+                "writes": self.play.calls(10),
+                "save": [("save_slot", slot)],
+                "load": [("load_slot", slot)],
+                "delete": [("delete_slot", slot), ("save_slot", slot)],
+                "new_game": [("new_game",)],
+            }[phase]
+        return await self.send(*self.play.calls(3), *middle, *self.play.calls(3))
 
-    async def load(self, name=None):
-        name = name or self.chance.choice(sorted(self.slots))
-        await self.world.load_slot(name)
-        texts, self.now = self.slots[name]
-        self.texts = {agent: list(own) for agent, own in texts.items()}
-
-    async def consolidation(self):
-        await asyncio.gather(self.writes(), *map(self.world.consolidate_old_memories, AGENTS))
+    async def converse(self):
+        """A kill may end a turn. It is then stored whole, or not at all."""
+        self._turns += 1
+        agent, line = self.chance.choice(AGENTS), f"Greeting {self._turns}."
+        turn = ("converse", agent, "Player", line, {}, line)
+        await outcome_of(self.world, turn)
+        reply = await outcome_of(self.world, ("wait_for_reply", line))
+        page = await self.world.get_memory_page(agent, "", 10_000, {"include_consolidated": True})
+        is_stored = any(line in memory.content for memory in page["memories"])
+        assert is_stored or reply in ("turn_interrupted", "not_found"), reply
+        if is_stored:
+            self._unrepeated.append((turn, line))
 
     async def kill_during(self, phase):
-        await self.writes()
-        killed = False
+        await self.send(*self.play.calls(20))
+        is_aimed, is_killed = self.chance.random() < 0.3, False
 
         async def keep_busy():
-            while not killed:
-                await getattr(self, phase)()
+            while not is_killed:
+                await self.step(phase)
 
+        if is_aimed:
+            self.sidecar.die_after(PHASES[phase])
         busy = asyncio.create_task(keep_busy())
-        await asyncio.sleep(self.chance.uniform(0.002, 0.08))
+        await asyncio.sleep(0 if is_aimed else self.chance.uniform(0.001, 0.04))
+        while is_aimed and self.sidecar.process.is_alive() and not busy.done():
+            await asyncio.sleep(0.002)
         self.sidecar.kill()
-        killed = True
+        is_killed = True
         self.hits[phase] += 1
         self.hits["left a partial file"] += any(self.sidecar.data.rglob("*.partial"))
-        findings = self.findings()
-        assert len(findings) > 1 and all(finding.sound for finding in findings), findings
         await asyncio.to_thread(self.sidecar.start)
         await busy
-        await self.verify()
+        await self.compare()
 
-    def findings(self):
-        if self.database:
-            return list(SharedDatabase(self.database).findings())
-        # A copy, so that it is the sidecar that recovers the original's journal.
-        with tempfile.TemporaryDirectory() as folder:
-            return list(check(shutil.copytree(self.sidecar.data, Path(folder) / "copy")))
+    async def compare(self):
+        ours, theirs = await asyncio.gather(stored(self.world), self._repeat())
+        differing = sorted(n for n in ours.keys() | theirs.keys() if ours.get(n) != theirs.get(n))
+        assert not differing, [(name, ours.get(name), theirs.get(name)) for name in differing[:5]]
+        slots = [
+            [(slot["name"], slot["game_time"], slot["damaged"]) for slot in await each.list_slots()]
+            for each in (self.world, self.reference)
+        ]
+        assert slots[0] == slots[1]
 
-    async def verify(self):
-        assert await self.world.get_time() == self.now
-        originals = {"include_consolidated": True, "category": "conversation"}
-        for agent, texts in self.texts.items():
-            page = await self.world.get_memory_page(agent, "", 10_000, originals)
-            assert [memory.content for memory in page["memories"]] == texts
-            assert await self.world.count_memories(agent) <= 40
+    async def _repeat(self):
+        answers, calls = [], self._unrepeated
+        self._unrepeated = []
+        for call, _ in calls:
+            answers.append(asyncio.ensure_future(outcome_of(self.reference, call)))
+            if call[0] == "converse":
+                await answers[-1]
+                await self.reference.wait_for_reply(call[-1])
+        for (call, outcome), expected in zip(calls, await asyncio.gather(*answers), strict=True):
+            assert outcome == expected, (call, outcome, expected)
+            self.succeeded[call[0]] += outcome not in list(ErrorCode)
+        return await stored(self.reference)
 
 
-async def soak(data, kills, seed, database=""):
-    with Sidecar(data, *[f"--database={database}"] if database else []) as sidecar:
-        async with sidecar.connect_async(events=[], timeout=120) as world:
-            await world.set_time(0)
-            await world.add_memories("Ballast", BALLAST)
-            await world.configure_world({"memory_limit": 40})
-            run = Soak(sidecar, world, seed, database)
-            await run.save()
+async def soak(folder, kills, seed, database=""):
+    """Returns the finished run."""
+    with (
+        QuickSidecar(folder / "killed", database) as sidecar,
+        QuickSidecar(folder / "reference") as spared,
+    ):
+        async with sidecar.connect_async() as world, spared.connect_async() as reference:
+            run = Soak(sidecar, world, reference, seed)
+            await world.configure_world(EVICTING)
+            await run.send(*START)
             for number in range(kills):
-                await run.kill_during(PHASES[number % len(PHASES)])
-            for name in run.slots:
-                await run.load(name)
-                await run.verify()
-    return run.hits
+                # The last phase empties the world, so it gets one turn in four.
+                phases = list(PHASES)[: None if number // len(PHASES) % 4 == 0 else -1]
+                await run.kill_during(phases[number % len(PHASES) % len(phases)])
+            for name in SLOTS:
+                await run.send(("load_slot", name))
+                await run.compare()
+    findings = list(SharedDatabase(database).findings() if database else check(sidecar.data))
+    assert len(findings) > 1 and all(finding.sound for finding in findings), findings
+    assert "Unexpected failure" not in (sidecar.data / "sidecar.log").read_text(encoding="utf-8")
+    return run
+
+
+def main(arguments):
+    numbers = [int(argument) for argument in arguments if not argument.startswith("--")]
+    kills, seed = [*numbers, *(200, 1)[len(numbers) :]]
+    stores = [name for name in ("sqlite", "postgres") if f"--{name}" in arguments]
+    for store in stores or ("sqlite", "postgres"):
+        with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
+            database = ""
+            if store == "postgres":
+                database = stack.enter_context(Postgres(durable=False)).new_database()
+            began, share = time.monotonic(), kills if len(stores) == 1 else kills // 2
+            run = asyncio.run(soak(Path(folder), share, seed, database))
+        print(
+            f"{store}: nothing lost or doubled in {share} kills, {time.monotonic() - began:.0f} s"
+        )
+        print(" ", dict(run.hits))
+        print(f"  {run.succeeded.total()} calls of {len(+run.succeeded)} operations succeeded")
+        print("  never:", [name for name, times in run.succeeded.items() if not times], flush=True)
 
 
 if __name__ == "__main__":
-    numbers = [int(argument) for argument in sys.argv[1:] if argument != "--postgres"]
-    kills, seed = [*numbers, *(200, 1)[len(numbers) :]]
-    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
-        database = (
-            stack.enter_context(Postgres()).new_database() if "--postgres" in sys.argv else ""
-        )
-        hits = asyncio.run(soak(Path(folder), kills, seed, database))
-        print("Nothing lost or doubled:", dict(hits))
+    main(sys.argv[1:])

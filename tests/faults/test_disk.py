@@ -1,13 +1,16 @@
 import os
+import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 import psutil
 import pytest
 
 import folkmind
 from folkmind.own_command import own_command
+from folkmind.storage import disk
 from folkmind.storage.sqlite import SqliteStorage
 from tests.sidecars import contents, everything, refused
 
@@ -85,3 +88,37 @@ async def test_a_slot_is_synced_before_it_is_named_and_its_folder_after(tmp_path
     await store.snapshot("s", 0, 0, fence)
     await store.close()
     assert synced[-2:] == [("saving.partial", 0), ("slots", 1)]
+
+
+def test_a_sync_on_macos_empties_the_drives_cache_where_it_can(tmp_path, monkeypatch):
+    import fcntl
+
+    asked = []
+
+    def full_sync(_, command):
+        asked.append(command)
+        if len(asked) > 1:
+            raise OSError("not supported")
+
+    monkeypatch.setattr(fcntl, "F_FULLFSYNC", 51, raising=False)
+    monkeypatch.setattr(fcntl, "fcntl", full_sync)
+    monkeypatch.setattr(os, "fsync", lambda _: asked.append("fsync"))
+    monkeypatch.setattr(sys, "platform", "darwin")
+    disk.sync_folder(tmp_path)
+    disk.sync_folder(tmp_path)
+    assert asked == [51, 51, "fsync"]
+    folder = SqliteStorage(tmp_path).folder("w")
+    folder.open()
+    assert folder.database._one("PRAGMA fullfsync") == 1
+    folder.close()
+
+
+def test_a_really_full_file_system(tmp_path):
+    """In a mount namespace of their own, the tests need no rights and leave no mount behind."""
+    apart = ["unshare", "--map-root-user", "--mount"]
+    if not shutil.which("unshare") or subprocess.call([*apart, "mount", "-ttmpfs", "t", tmp_path]):
+        pytest.skip("this machine does not let a test mount a file system")
+    tests = Path(__file__).with_name("full_disk.py")
+    command = [sys.executable, "-m", "pytest", "-q", "--tb=short", f"--basetemp={tmp_path}", tests]
+    result = subprocess.run([*apart, *command], capture_output=True, text=True, timeout=280)
+    assert result.returncode == 0, result.stdout

@@ -44,7 +44,8 @@ TURN = {"full_state": STATE, "state_delta": {"flags_added": ["Gate damaged"]}}
 FINE = {"description": "Demand a fine.", "arguments": {"gold": {"type": "integer", "maximum": 9}}}
 
 SETUP = [
-    ("set_time", {"seconds": 0}),
+    ("add_memory", TOM | {"memory": {"content": "Woke before the clock began"}}),
+    ("set_time", {"seconds": 0, "shift_memories": True}),
     ("configure_world", {"settings": {"memory_limit": 500}}),
     ("configure_archive", {"settings": {"summary_interval": 2}}),
     ("configure_blocks", {"settings": {"eagerness": "high"}}),

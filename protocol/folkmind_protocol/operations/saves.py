@@ -58,8 +58,8 @@ class ListSlots(Operation, scope=Scope.READ, returns=list[Slot], bulk=True, need
     """
 
 
-class DeleteSlot(Operation, scope=Scope.WRITE, bulk=True, quota_exempt=True):
-    """Deletes a slot."""
+class DeleteSlot(Operation, scope=Scope.WRITE, bulk=True, quota_exempt=True, needs_state=False):
+    """Deletes a slot. It also works when the disk is full, or the world is damaged."""
 
     name: Name
 

@@ -949,7 +949,7 @@ class AsyncCalls(ABC):
         return result
 
     async def delete_slot(self, name: str) -> None:
-        """Deletes a slot."""
+        """Deletes a slot. It also works when the disk is full, or the world is damaged."""
         await self._call("delete_slot", {"name": name})
 
     async def new_game(self) -> None:

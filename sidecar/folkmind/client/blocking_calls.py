@@ -905,7 +905,7 @@ class BlockingCalls(ABC):
         return result
 
     def delete_slot(self, name: str) -> None:
-        """Deletes a slot."""
+        """Deletes a slot. It also works when the disk is full, or the world is damaged."""
         self._call("delete_slot", {"name": name})
 
     def new_game(self) -> None:

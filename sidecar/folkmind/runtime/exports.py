@@ -11,7 +11,7 @@ from contextlib import suppress
 from operator import itemgetter
 from typing import Any
 
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from folkmind.runtime.record_checks import Unreadable, checked, with_true_tallies
 from folkmind.world import formats
@@ -36,7 +36,7 @@ Progress = Callable[[list[Any]], Iterable[Any]]
 
 def document_lines(records: Iterable[Record]) -> Iterator[str]:
     """The readable form, a record to a line."""
-    listed = list(_exported(records))
+    listed = [record._asdict() for record in records if record.partition != REPLAY]
     yield _opening()
     for number, fields in enumerate(listed):
         yield (",\n" if number else "\n") + to_json(fields).decode()
@@ -45,14 +45,6 @@ def document_lines(records: Iterable[Record]) -> Iterator[str]:
 
 def _opening() -> str:
     return f'{{"{MARKER}": {formats.FORMAT}, "records": ['
-
-
-def _exported(records: Iterable[Record]) -> Iterator[dict[str, Any]]:
-    return (
-        {"partition": partition, "kind": kind, "key": key, "value": value}
-        for partition, kind, key, value in records
-        if partition != REPLAY
-    )
 
 
 def _checksum(listed: list[Any]) -> str:
@@ -67,7 +59,10 @@ def _checksum(listed: list[Any]) -> str:
 
 
 class Packer:
-    """Makes the compact form, compressing on a thread of its own. Its checksum is zlib's."""
+    """Makes the compact form, compressing on a thread of its own.
+
+    For speed, a record there is a list of its four fields, and the checksum is zlib's.
+    """
 
     def __init__(self, thread: ThreadPoolExecutor) -> None:
         self._zlib = zlib.compressobj(1)
@@ -75,7 +70,7 @@ class Packer:
         self._parts = [thread.submit(self._zlib.compress, _opening().encode())]
 
     def add(self, records: Iterable[Record]) -> None:
-        if text := to_json(list(_exported(records)))[1:-1]:
+        if text := to_json([record[:] for record in records if record[0] != REPLAY])[1:-1]:
             comma = b"," if len(self._parts) > 1 else b""
             self._parts.append(self._thread.submit(self._zlib.compress, comma + text))
 
@@ -110,12 +105,13 @@ def read(text: str, subject: str = "The export", progress: Progress = iter) -> l
 
 
 def _document(text: str) -> dict[str, Any]:
-    if text.startswith(_COMPACT_PREFIX):
-        text = _unpacked(text.removeprefix(_COMPACT_PREFIX))
-    elif not text.startswith("{"):
+    if not text.startswith((_COMPACT_PREFIX, "{")):
         raise Unreadable("it comes from neither export_world nor `folkmind export`")
     try:
-        document: dict[str, Any] = json.loads(text)
+        # Python's parser is slower, but bears more of what an editor can do to a file.
+        document: dict[str, Any] = (
+            json.loads(text) if text[0] == "{" else from_json(_unpacked(text))
+        )
     except (ValueError, RecursionError) as error:
         raise Unreadable(f"its JSON is broken or cut short ({error})") from None
     version = document.get(MARKER) if isinstance(document, dict) else None
@@ -124,10 +120,10 @@ def _document(text: str) -> dict[str, Any]:
     return document
 
 
-def _unpacked(encoded: str) -> str:
+def _unpacked(text: str) -> bytearray:
     try:
-        packed = base64.b64decode(encoded)
-        return text_within_limit(_inflated(packed), len(packed))
+        packed = base64.b64decode(text.removeprefix(_COMPACT_PREFIX))
+        return within_limit(_inflated(packed), len(packed))
     except (ValueError, zlib.error):
         raise Unreadable("it was changed or cut short after it was exported") from None
 
@@ -141,7 +137,7 @@ def _inflated(packed: bytes) -> Iterator[bytes]:
         raise ValueError
 
 
-def text_within_limit(chunks: Iterable[bytes], packed_bytes: int) -> str:
+def within_limit(chunks: Iterable[bytes], packed_bytes: int) -> bytearray:
     """Refuses a small file that unpacks to JSON which would fill the RAM, before it does."""
     limit = _FREE_RAM + _RAM_PER_PACKED_BYTE * packed_bytes
     data, counted, for_signs, is_ascii = bytearray(), 0, 0, True
@@ -158,7 +154,7 @@ def text_within_limit(chunks: Iterable[bytes], packed_bytes: int) -> str:
                 "it unpacks to far more than a world of its size holds. If it is a real world,"
                 " export that to a .json file with `folkmind export`"
             )
-    return data.decode("utf-8-sig")
+    return data
 
 
 def _listed(document: dict[str, Any]) -> list[Record]:
@@ -166,11 +162,12 @@ def _listed(document: dict[str, Any]) -> list[Record]:
     if not isinstance(listed, list):
         raise Unreadable('it has no list of "records"')
     records: list[Record] = []
-    with suppress(KeyError, TypeError):
-        for record in map(formats.as_record, map(_FIELDS, listed)):
-            if not type(record[0]) is type(record[1]) is type(record[2]) is str:
+    with suppress(KeyError, TypeError, ValueError):
+        for fields in listed:
+            partition, kind, key, _ = row = fields if type(fields) is list else _FIELDS(fields)
+            if not type(partition) is type(kind) is type(key) is str:
                 break
-            records.append(record)
+            records.append(formats.as_record(row))
     if len(records) < len(listed):
         raise Unreadable(f"record {len(records) + 1} lacks a partition, kind, key or value")
     if "checksum" in document and document["checksum"] != _checksum(listed):

@@ -43,6 +43,8 @@ class _Epoch(TypedDict):
 
 CLIENT: Kind[_Client] = Kind("client", REPLAY, _Client)
 EPOCH: Kind[_Epoch] = Kind("epoch", REPLAY, _Epoch)
+# Stands under a slot's name from just before its deletion until that is entered.
+_DELETION: Kind[bool] = Kind("deletion", REPLAY, bool)
 
 
 class Ledger:
@@ -87,6 +89,13 @@ class Ledger:
         last = self._epoch
         since = last["since"] if last["client"] == client else last["number"]
         self._records.put(EPOCH, "", _Epoch(number=last["number"] + 1, client=client, since=since))
+
+    def is_deleting(self, slot: str) -> bool:
+        return bool(self._records.get(_DELETION, slot))
+
+    def set_deleting(self, slot: str, *, is_deleting: bool) -> None:
+        """The next `record` returns the change."""
+        self._records.put(_DELETION, slot, is_deleting or None)
 
     def outcome(self, stamp: Stamp) -> Any:
         """The result, or the error, that a committed write had."""

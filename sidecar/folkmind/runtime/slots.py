@@ -2,12 +2,14 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 from folkmind.runtime import exports
 from folkmind.runtime.commits import Action
 from folkmind.runtime.live_state import LiveState
 from folkmind.world.feature import handler
 from folkmind.world.state import WorldState
+from folkmind_protocol.errors import ErrorCode, FolkmindError
 from folkmind_protocol.events import Event
 from folkmind_protocol.operations.saves import (
     DeleteSlot,
@@ -22,6 +24,7 @@ from folkmind_protocol.operations.saves import (
 
 class SlotHandlers:
     def __init__(self, live: LiveState) -> None:
+        self._live = live
         self._store, self._queue, self._quota = live.store, live.queue, live.quota
 
     @handler
@@ -39,8 +42,21 @@ class SlotHandlers:
     @handler
     def delete_slot(self, state: WorldState, request: DeleteSlot) -> Action:
         async def delete() -> tuple[None, list[Event]]:
-            await self._store.delete_slot(request.name, self._queue.fence)
-            return None, [SlotDeleted(request.name)]
+            # A kill can come between the deletion and its entry. The replay then finds this note.
+            name, ledger = request.name, self._queue.ledger
+            with suppress(FolkmindError):  # A full disk needs the deletion all the more.
+                slots = [] if self._live.is_stale else await self._store.list_slots()
+                if any(slot["name"] == name for slot in slots):
+                    ledger.set_deleting(name, is_deleting=True)
+                    await self._store.commit(ledger.record(()), self._queue.fence)
+            try:
+                await self._store.delete_slot(name, self._queue.fence)
+            except FolkmindError as error:
+                if not (error.code == ErrorCode.NOT_FOUND and ledger.is_deleting(name)):
+                    raise
+            finally:
+                ledger.set_deleting(name, is_deleting=False)
+            return None, [SlotDeleted(name)]
 
         return delete
 

@@ -186,8 +186,6 @@ class Database:
         pages = list(self._pages(partition))
         if self.format >= FIRST_FORMAT_WITH_CHECKSUMS:
             self._require_checksum(pages, partition)
-        else:
-            self._parsed(pages)
         return pages
 
     def records(self, partition: str | None = None) -> list[Record]:

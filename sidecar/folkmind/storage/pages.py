@@ -5,9 +5,9 @@ database joins the rows, with two bytes that UTF-8 never uses.
 """
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 
 from folkmind.world.formats import as_record
 from folkmind.world.records import Record
@@ -27,6 +27,11 @@ def records_in(page: bytes) -> list[Record]:
     names = (map(bytes.decode, fields[column::4]) for column in range(3))
     values = from_json(b"[%b]" % b",".join(fields[3::4]))
     return list(map(as_record, zip(*names, values, strict=True)))
+
+
+def page_of(records: Iterable[Record]) -> bytes:
+    lines = ((*map(str.encode, record[:3]), to_json(record.value)) for record in records)
+    return BETWEEN_RECORDS.join(map(BETWEEN_FIELDS.join, lines))
 
 
 def last_names(page: bytes) -> list[bytes]:

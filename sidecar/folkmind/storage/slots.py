@@ -7,8 +7,10 @@ before it touches the world.
 import json
 import math
 import os
+import shutil
 import zlib
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -56,9 +58,15 @@ class SlotFolder:
         self._folder = folder
         # Whether a file is sound, for as long as it has that size and time.
         self._verdicts: dict[Path, tuple[tuple[int, int], bool]] = {}
+        # Likewise, so that a file which another program holds does not keep the others waiting.
+        self._known_headers: dict[Path, tuple[tuple[int, int], _Header]] = {}
 
     def next_rank(self, real_time: float) -> float:
-        return max([real_time, *(header.rank + RANK_STEP for header in self._headers().values())])
+        ranks = [real_time]
+        for path in self._files():
+            with suppress(OSError):  # One unreadable slot must not stop every save.
+                ranks.append(self._header(path).rank + RANK_STEP)
+        return max(ranks)
 
     def save(self, name: str, database: Path, times: tuple[float, float, float]) -> tuple[int, int]:
         """`times` are the game's, the real one and the rank.
@@ -76,9 +84,17 @@ class SlotFolder:
                 sync_folder(self._folder.parent)
             with written_whole(path, partial) as target, opened(database) as source:
                 target.write(header)
-                checksum = _copy(source, target.write, _size(source), zlib.crc32(header))
+                shutil.copyfileobj(source, target, _CHUNK_BYTES)
+                target.flush()
+                # The checksum takes no time of its own while the disk is busy with the copy.
+                with ThreadPoolExecutor(1, "folkmind-sync") as thread:
+                    synced = thread.submit(os.fsync, target.fileno())
+                    source.seek(0)
+                    checksum = _copy(source, len, _size(source), zlib.crc32(header))
+                    synced.result()
                 target.write(checksum.to_bytes(_CHECKSUM_BYTES))
             self._verdicts[path] = _version(path), True
+            self._known_headers[path] = _version(path), _Header(name, *times, formats.FORMAT)
         return zlib.crc32(header), checksum
 
     def extract(self, name: str, database: Path) -> None:
@@ -105,6 +121,7 @@ class SlotFolder:
             patiently(path.unlink)
             sync_folder(self._folder)
         self._verdicts.pop(path, None)
+        self._known_headers.pop(path, None)
 
     def listing(self) -> list[Slot]:
         with explaining_failures(self._folder):
@@ -126,16 +143,25 @@ class SlotFolder:
             self._verdicts[path] = version, _passes_checksum(path, len)
         return self._verdicts[path][1]
 
+    def _header(self, path: Path) -> _Header:
+        version = _version(path)
+        if path not in self._known_headers or self._known_headers[path][0] != version:
+            self._known_headers[path] = version, _header_of(path)
+        return self._known_headers[path][1]
+
     def _headers(self) -> dict[Path, _Header]:
         """A cloud folder keeps both sides of a conflict. The copy goes by the name of its file."""
         headers: dict[Path, _Header] = {}
-        found = {path: _header_of(path) for path in sorted(self._folder.glob(f"*{_SUFFIX}"))}
+        found = {path: self._header(path) for path in self._files()}
         holders: dict[str, Path] = {}
         for path, header in found.items():
             usual = self._path(header.name)
             is_first = holders.setdefault(header.name, usual if usual in found else path) == path
             headers[path] = header if is_first else header._replace(name=_name_of(path))
         return headers
+
+    def _files(self) -> list[Path]:
+        return sorted(self._folder.glob(f"*{_SUFFIX}"))
 
     def _path(self, name: str) -> Path:
         return self._folder / (file_name(name) + _SUFFIX)

@@ -86,7 +86,11 @@ class SqliteStore:
                 raise
             if not isinstance(error, DamagedSlot):
                 self._folder.damage = error
-            raise with_way_out(error, self._folder.list_slots()) from error
+            try:
+                slots = self._folder.list_slots()
+            except FolkmindError:
+                raise error from None
+            raise with_way_out(error, slots) from error
 
 
 class SqliteStorage:

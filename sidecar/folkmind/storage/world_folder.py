@@ -21,6 +21,7 @@ from folkmind.storage.disk import (
     written_whole,
 )
 from folkmind.storage.fingerprint import Fingerprint, journal_is_sound
+from folkmind.storage.pages import page_of
 from folkmind.storage.slots import SlotFolder
 from folkmind.world import formats
 from folkmind.world.records import KEPT_PARTITIONS, REPLAY, ChangeSet, Record
@@ -70,7 +71,13 @@ class WorldFolder:
         return fence
 
     def pages(self, partition: str | None) -> list[bytes]:
-        return [] if self.is_new else self.database.pages(partition)
+        if self.is_new:
+            return []
+        if self.database.format == formats.FORMAT:
+            return self.database.pages(partition)
+        # The disk has had no room for its upgrade.
+        records = self.database.records(partition)
+        return [page_of(records)] if records else []
 
     def holders(self, kind: str, key: str) -> list[str]:
         return [] if self.is_new else self.database.holders(kind, key)

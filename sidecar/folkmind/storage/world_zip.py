@@ -12,7 +12,7 @@ from pydantic import FiniteFloat, TypeAdapter, ValidationError
 from pydantic_core import to_json
 from typing_extensions import TypedDict
 
-from folkmind.runtime.exports import document_lines, text_within_limit
+from folkmind.runtime.exports import document_lines, within_limit
 from folkmind.runtime.record_checks import Unreadable
 from folkmind.world.records import Record
 from folkmind_protocol.errors import ErrorCode, FolkmindError
@@ -55,7 +55,8 @@ def listed_slots(path: Path) -> list[ListedSlot]:
 
 def text_of(path: Path, file: str) -> str:
     with _explaining_damage(path, file), ZipFile(path) as archive, archive.open(file) as member:
-        return text_within_limit(iter(partial(member.read, MIB), b""), path.stat().st_size)
+        data = within_limit(iter(partial(member.read, MIB), b""), path.stat().st_size)
+        return data.decode("utf-8-sig")
 
 
 def _write_export(archive: ZipFile, file: str, records: Iterable[Record]) -> None:

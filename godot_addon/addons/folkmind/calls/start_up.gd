@@ -9,6 +9,7 @@ const _Request := preload("../connection/request.gd")
 const _Session := preload("../connection/session.gd")
 const _SidecarProcess := preload("../connection/sidecar_process.gd")
 const _Envelopes := preload("../wire/envelopes.gd")
+const _RefusedDefinitions := preload("refused_definitions.gd")
 const _Settings := preload("../settings.gd")
 
 const OLD_FOLDER := "user://memories/"
@@ -31,6 +32,7 @@ func list_requests(session: _Session) -> Array[_Request]:
 		if files:
 			requests.append(_make_request("import_files", {"files": files}))
 	session.provisional = requests
+	_RefusedDefinitions.new().follow(session)
 	# Weakly, since the session owns the signal that holds these arguments.
 	session.link.opened.connect(_on_opened.bind(weakref(session), settings), CONNECT_ONE_SHOT)
 	return requests

@@ -927,7 +927,7 @@ func list_slots() -> Array:
 	return await _caller.resolve("list_slots", sent, [])
 
 
-## Deletes a slot. [br]
+## Deletes a slot. It also works when the disk is full, or the world is damaged. [br]
 ## The [code]await[/code] ends when the write is on disk. Returns whether it succeeded.
 func delete_slot(name: String) -> bool:
 	var sent := {"name": name}

@@ -1087,7 +1087,7 @@ func list_slots() -> Array:
 	return _caller.block("list_slots", sent, [])
 
 
-## Deletes a slot. [br]
+## Deletes a slot. It also works when the disk is full, or the world is damaged. [br]
 ## Returns whether it succeeded.
 func delete_slot(name: String) -> bool:
 	var sent := {"name": name}

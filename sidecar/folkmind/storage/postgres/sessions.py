@@ -22,8 +22,6 @@ SET enable_seqscan = off;
 SET enable_bitmapscan = off;
 SET enable_sort = off;
 SET jit = off;
--- PostgreSQL 17 has added this one.
-SELECT set_config(name, '0', false) FROM pg_settings WHERE name = 'transaction_timeout';
 SELECT set_config('synchronous_commit', 'on', false)
 WHERE current_setting('synchronous_commit') = 'off';
 SELECT set_config(name, 'lz4', false) FROM pg_settings
@@ -37,4 +35,7 @@ def set_up(connection: Connection, lease_seconds: float, idle_seconds: float = 0
         idle_milliseconds=math.ceil(idle_seconds * 1000), seconds=seconds, twice_seconds=2 * seconds
     )
     schema.require_supported(connection)
+    if connection.server_version >= 170_000:
+        # First, since it also limits this very script.
+        settings = f"SET transaction_timeout = 0; {settings}"
     connection.run_script(settings)

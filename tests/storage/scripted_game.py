@@ -80,6 +80,7 @@ PLAY = [
     ("tell_lie", {"speaker": "Wren", "listener": "Ida", "memory": LOAN | {"id": "boast"}}),
     ("refute", {"agent": "Ida", "id": "boast"}),
     *[("adjust_feeling", {"agent": "Ida", "other": "Tom", "axis": "awe", "change": 1})] * 65,
+    ("add_temporary_agent", {"agent": "Pedlar", "memories": [{"content": "I sell pots"}]}),
     ("set_block", MARA | {"label": "human", "value": "Is called Wren"}),
     ("set_block", TOM | {"label": "notices", "value": "Curfew at ten"}),
     ("delete_block", TOM | {"label": "orders"}),

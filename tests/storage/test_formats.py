@@ -118,6 +118,20 @@ def test_a_postgresql_database_of_format_1_opens_whole_with_its_slot(tmp_path, d
         assert [slot["name"] for slot in world.list_slots()] == ["later"]
 
 
+def test_damage_in_format_1_gets_no_checksum_and_its_slot_mends_it(tmp_path, database):
+    (path,) = shutil.copytree(FORMAT_1 / "data", tmp_path / "data").glob("worlds/*/world.db")
+    path.write_bytes(path.read_bytes().replace(b'"order":2', b'"ordes":2'))
+    run_sql(database, text_of("postgres.sql"))
+    run_sql(database, """UPDATE folkmind.records SET value = '{"a": 1}' WHERE key = 'fm-2'""")
+    for options in ([], [f"--database={database}"]):
+        with Sidecar(tmp_path / "data", *options) as sidecar, sidecar.connect() as world:
+            with refused("damaged", "The newest sound slot is 'day 14'"):
+                world.save_slot("day 14")
+            world.load_slot("day 14")
+            assert world.count_memories("Mara") == 3
+            world.save_slot("day 14")
+
+
 def assert_holds_format_2(world):
     expected = exports.read((FORMAT_2 / "export.json").read_text(encoding="utf-8"))
     assert exports.read(world.export_world()) == expected

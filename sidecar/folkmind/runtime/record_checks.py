@@ -5,10 +5,10 @@ from contextlib import suppress
 from functools import cache
 from itertools import groupby, islice, repeat
 from operator import itemgetter, or_
-from types import GenericAlias
 from typing import Annotated, Any, Required
 
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, with_config
+from pydantic_core import SchemaSerializer, SchemaValidator
 from typing_extensions import TypedDict
 
 from folkmind.runtime.registry import KINDS
@@ -66,10 +66,23 @@ def checked(records: Iterable[Record]) -> list[Record]:
 
 
 @cache
-def _adapters(kind: str) -> list[TypeAdapter[Any]]:
-    """Of a character's name, a key and a value, and then of lists of those."""
-    schemas: list[Any] = [Name, KINDS[kind].key_schema, KINDS[kind].schema]
-    return [TypeAdapter(each) for each in schemas + [GenericAlias(list, one) for one in schemas]]
+def _checks(kind: str) -> tuple[list[SchemaValidator], SchemaSerializer]:
+    """For a character's name, a key and a value, and what turns a value back into plain data."""
+    adapters = [TypeAdapter(each) for each in (Name, KINDS[kind].key_schema, KINDS[kind].schema)]
+    for adapter in adapters:
+        adapter.rebuild()
+    validators = [SchemaValidator(_failing_fast(adapter.core_schema)) for adapter in adapters]
+    return validators, adapters[-1].serializer
+
+
+def _failing_fast(schema: Any) -> Any:
+    """Otherwise a list of a million faults gets a million descriptions, which fill the RAM."""
+    if isinstance(schema, list):
+        return list(map(_failing_fast, schema))
+    if not isinstance(schema, dict):
+        return schema
+    inner = {key: _failing_fast(value) for key, value in schema.items()}
+    return inner | {"fail_fast": True} if inner.get("type") in ("list", "dict", "tuple") else inner
 
 
 @cache
@@ -91,20 +104,19 @@ def _checked_batch(batch: list[Record]) -> list[Record]:
         with suppress(ValidationError):
             _, plain = _plain_memories().validate_python(([agent, *keys], list(given)))
             return _with_values(batch[0], keys, map(or_, given, plain))
-    *of_one, of_names, of_keys, of_values = _adapters(name)
-    try:
-        of_names.validate_python([agent])
-        of_keys.validate_python(keys)
-        valid = of_values.dump_python(of_values.validate_python(given), exclude_unset=True)
-    except ValidationError:
-        for record in batch:
-            try:
-                for adapter, part in zip(of_one, (agent, *record[2:]), strict=True):
-                    adapter.validate_python(part)
-            except ValidationError as error:
-                raise _refusal(record, f"is invalid: {describe(error)}") from None
-        raise
-    return _with_values(batch[0], keys, map(_in_given_order, valid, given))
+    (names, key_check, value_check), serializer = _checks(name)
+    values = []
+    for record in batch:
+        try:
+            names.validate_python(agent)
+            key_check.validate_python(record.key)
+            valid = value_check.validate_python(record.value)
+        except ValidationError as error:
+            raise _refusal(record, f"is invalid: {describe(error)}") from None
+        values.append(
+            _in_given_order(serializer.to_python(valid, exclude_unset=True), record.value)
+        )
+    return _with_values(batch[0], keys, values)
 
 
 def _with_values(first: Record, keys: Iterable[str], values: Iterable[Any]) -> list[Record]:

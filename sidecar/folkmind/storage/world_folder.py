@@ -15,6 +15,7 @@ from folkmind.storage.disk import (
     explaining_failures,
     is_out_of_room,
     opened,
+    patiently,
     put_in_place,
     sync_file,
     sync_folder,
@@ -186,6 +187,14 @@ class WorldFolder:
                 self._checkpoint_and_note()
         finally:
             self.close()
+
+    def remove(self) -> None:
+        """Renamed first, so that a kill cannot leave half a world."""
+        self.close()
+        leaving = self._folder.with_name(self._folder.name + PARTIAL_SUFFIX)
+        shutil.rmtree(leaving, ignore_errors=True)
+        put_in_place(self._folder, leaving)
+        patiently(lambda: shutil.rmtree(leaving))
 
     def close(self) -> None:
         if self._database:

@@ -108,7 +108,7 @@ class WorldRows:
 
     def find(self, connection: Connection, kind: str, key: str) -> list[Record]:
         ((page,),) = connection.run(_FOUND, self.number, kind.encode(), key.encode())
-        return records_in(page) if page else []
+        return _upgraded([page] if page else [], formats.FORMAT, self.subject)
 
     def size(self, connection: Connection) -> int:
         return integer(connection.run(_SIZE, self.number)[0][0])

@@ -28,8 +28,8 @@ from folkmind_protocol.validation import quoted
 _log = logging.getLogger(__name__)
 
 _CLAIM = "SELECT id, format, fence, owner, owner_url FROM folkmind.claim($1, $2, $3, $4)"
-# It need not wait for the disk: a crash frees every world anyway.
 _REMOVE = "DELETE FROM folkmind.worlds WHERE id = $1 AND owner = $2 AND fence = $3"
+# It need not wait for the disk: a crash frees every world anyway.
 _RELEASE = """
 UPDATE folkmind.worlds SET owner = NULL, owner_url = NULL
 WHERE id = $1 AND owner = $2 AND fence = $3

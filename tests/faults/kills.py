@@ -32,6 +32,8 @@ PHASES = {
     "import": "restore",
     "new_game": "restore",
 }
+_EVICT = ("configure_world", EVICTING)
+_BEGINNING = [_EVICT, *START]
 
 
 async def outcome_of(world, call):
@@ -80,7 +82,7 @@ class Soak:
                 "save": [("save_slot", slot)],
                 "load": [("load_slot", slot)],
                 "delete": [("delete_slot", slot), ("save_slot", slot)],
-                "new_game": [("new_game",)],
+                "new_game": self.chance.choice([[("new_game",)], [("delete_world",), *_BEGINNING]]),
             }[phase]
         return await self.send(*self.play.calls(3), *middle, *self.play.calls(3))
 
@@ -130,7 +132,8 @@ class Soak:
         assert slots[0] == slots[1]
 
     async def _repeat(self):
-        answers, calls = [], self._unrepeated
+        # The reference keeps its characters, so a fault of eviction shows too.
+        answers, calls = [], [each for each in self._unrepeated if each[0] is not _EVICT]
         self._unrepeated = []
         for call, _ in calls:
             answers.append(asyncio.ensure_future(outcome_of(self.reference, call)))
@@ -151,8 +154,7 @@ async def soak(folder, kills, seed, database=""):
     ):
         async with sidecar.connect_async() as world, spared.connect_async() as reference:
             run = Soak(sidecar, world, reference, seed)
-            await world.configure_world(EVICTING)
-            await run.send(*START)
+            await run.send(*_BEGINNING)
             for number in range(kills):
                 # The last phase empties the world, so it gets one turn in four.
                 phases = list(PHASES)[: None if number // len(PHASES) % 4 == 0 else -1]

@@ -62,6 +62,7 @@ class RandomPlay:
         return [
             *frequent * 4,
             ("gossip_many", [[one, other], [other, third]], 2),
+            ("record_dialogue", one, other, text, "Is that so?"),
             ("refute", one, known),
             ("forgive", one, known),
             ("update_memory", one, known, {"confidence": chance.choice([0.3, 0.8])}),
@@ -73,7 +74,7 @@ class RandomPlay:
             ("define_group", "guild", [{"id": "lore", "content": text}], [one]),
             chance.choice([("join_group", one, "guild"), ("leave_group", one, "guild")]),
             ("define_block", one, "news", text, {"shared": True}),
-            ("set_block", one, chance.choice(["news", "mood"]), text),
+            *[("set_block", one, chance.choice(["news", "mood"]), text)] * 2,
             ("call_tool", one, "core_memory_append", {"label": "human", "text_to_append": text}),
             chance.choice([("undo_block_edit", one, "mood"), ("delete_block", one, "mood")]),
             ("record_turn", number, state, {"flags_added": [text]}),
@@ -102,6 +103,8 @@ class RandomPlay:
                     ("set_token_limit", one, 10**9 + number),
                     ("reset_token_use", one),
                     ("cancel_turn", "none"),
+                    ("withdraw_definition", "memories", one),
+                    ("define_actions", {"wave": {"description": text}}),
                 ]
             ),
         ]

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import re
 import subprocess
 import sys
 import tarfile
@@ -280,6 +281,13 @@ def test_trimming_keeps_what_runs():
     kept = ["numpy/.dylibs/libblas.dylib", "pkg/license.py", "pkg/data.bin", "a.dist-info/METADATA"]
     dropped = ["numpy/_core/tests/test_a.py", "pkg/a.pyi", "a.dist-info/RECORD", "bin/tool"]
     assert list(trimming.used_package_files(dict.fromkeys(kept + dropped, b""))) == kept
+
+
+def test_folkmind_uses_no_part_of_numpy_that_is_left_out():
+    source = b"".join(assembling.own_files().values()).decode()
+    used = {f"numpy/{name}/a.py": b"" for name in re.findall(r"\b(?:np|numpy)\.(\w+)", source)}
+    assert "numpy/linalg/a.py" in used
+    assert trimming.used_package_files(used) == used
 
 
 def test_libraries_are_taken_only_if_a_binary_needs_them():

@@ -16,8 +16,9 @@ _UNUSED_PACKAGE_FILES = re.compile(
     | \.(pyi|pxd|pyx|c|cpp|h|a|lib|pc|md)$
     | (?i:/(licen[cs]e|notice|copying)[^/]*(?<!\.py)$)
     | \.dist-info/(?!METADATA$|entry_points\.txt$)
-    | ^numpy/(f2py|distutils|_pyinstaller|_core/(include|lib)|random/_examples)/
-    | ^numpy/_core/_simd\.
+    | ^numpy/(f2py|distutils|_pyinstaller|_core/(include|lib))/
+    # numpy 2 loads these only when they are used.
+    | ^numpy/(_core/_simd\.|fft/|polynomial/|random/|testing/)
     # Rich imports Pygments, but no command shows code in colour.
     | ^pygments/lexers/(?!__init__|_mapping)
     | ^onnxruntime/(datasets|quantization|tools|transformers)/

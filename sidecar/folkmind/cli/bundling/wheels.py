@@ -21,12 +21,15 @@ _QUOTED_CHARACTERS = 1500
 
 def requirements(extras: Collection[str]) -> list[str]:
     declared = (_EXTRA_MARKER.split(line) for line in metadata.requires("folkmind") or ())
-    return [line for line, *extra in declared if not extra or extra[0] in extras]
+    chosen = [line for line, *extra in declared if not extra or extra[0] in extras]
+    # An older numpy is much larger, and loads the parts that a bundle leaves out.
+    return [*chosen, "numpy>=2"]
 
 
 def install(target: Target, extras: Collection[str], scratch: Path) -> Path:
     """Returns the folder of the packages. pip would choose them for the builder's system."""
-    (scratch / "wanted.in").write_text("\n".join(requirements(extras)), encoding="utf-8")
+    wanted = "\n".join(requirements(extras))
+    (scratch / "wanted.in").write_text(wanted, encoding="utf-8")
     # uv keeps an earlier result's versions where it can, so a game ships what it was made with.
     installed = {package.name: package.version for package in metadata.distributions()}
     versions = "".join(f"{name}=={version}\n" for name, version in installed.items())

@@ -111,3 +111,9 @@ def test_bbcode_is_neither_searched_nor_told_and_stays_stored(game):
 )
 def test_only_tags_are_taken_for_bbcode(stored, plain):
     assert plain_text(stored) == plain
+
+
+def test_a_short_memory_is_never_shortened(game):
+    live(game, *(f"Hi. {'Guest' * number} came and stayed." for number in range(1, 6)))
+    for budget in range(70, 110, 3):
+        assert "…" not in game.build_prompt("Mara", {}, budget)["text"]

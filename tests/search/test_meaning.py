@@ -161,8 +161,9 @@ def test_a_model_that_finds_all_texts_alike_still_tells_them_apart(folder):
     prefix = "Represent this memory of a character in a village game, for searching it later: "
     prompts = {"query": prefix, "document": prefix}
     model = declaring(folder, "config_sentence_transformers.json", prompts=prompts)
-    theft, blade, tax = model.embed([THEFT, "who took my blade?", "quantum chromodynamics"])
-    assert theft @ blade > 0.35 > theft @ tax
+    mind = Mind(*VILLAGE)
+    for query, first in {"who took my blade?": [THEFT], "quantum chromodynamics": []}.items():
+        assert mind.contents(query, count=1, meaning=meaning_of(query, mind, model)) == first
 
 
 def test_a_cached_model_loads_without_the_network_or_torch(embedder):

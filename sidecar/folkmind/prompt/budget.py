@@ -67,11 +67,17 @@ def fit(sections: list[Section], budget: int, count: TokenCounter) -> Fit:
             text = ("\n\n" if kept else "") + _framed(section, text)
         return count(text) if len(text) <= room * _CHARACTERS_IN_A_TOKEN else budget + 1
 
+    def is_long(text: str) -> bool:
+        most = min(allowance, budget // 2)
+        return len(text) > most and (
+            len(text) > most * _CHARACTERS_IN_A_TOKEN or count(text) > most
+        )
+
     for item, section in offered:
         if item.needs and item.needs not in kept:
             continue
         text, cost = item.text, cost_of(item.text, section)
-        if cost > room and item.shorten and cost > min(allowance, budget):
+        if cost > room and item.shorten and is_long(text):
             text = item.shorten(min(allowance, room - cost_of("", section)), count)
             cost = cost_of(text, section)
         if text and cost <= room:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import os
 import re
 from collections.abc import Callable, Sequence
@@ -58,6 +59,7 @@ _UNRELATED = (
     "The valley lies between two ranges of hills.",
 )
 _MOST_CHANCE_LIKENESS = 0.4
+_ODDS_OF_KEPT_LIKENESS = 0.32 / 0.68
 _POOLINGS: dict[str, Callable[[NDArray[np.float32]], NDArray[np.float32]]] = {
     "mean": lambda tokens: tokens.mean(axis=0),
     "cls": lambda tokens: tokens[0],
@@ -145,7 +147,11 @@ class Embedder:
         """Some models find all texts alike. Without what they share, a cosine means more."""
         vectors = [self._run(self._prefixes[is_query] + text) for text in _UNRELATED]
         usual: NDArray[np.float32] = np.mean(vectors, axis=0)
-        return usual if usual @ usual > _MOST_CHANCE_LIKENESS else np.zeros_like(usual)
+        chance = float(usual @ usual)
+        if not _MOST_CHANCE_LIKENESS < chance < 1:
+            return np.zeros_like(usual)
+        # Such models also set related texts apart by less, so some likeness must stay.
+        return usual * (1 - math.sqrt(_ODDS_OF_KEPT_LIKENESS * (1 - chance) / chance))
 
     def _reads(self, script: str) -> bool:
         sample = _SAMPLES_BY_SCRIPT[script]

@@ -165,6 +165,16 @@ func _follow_changes() -> void:
 	await until(func() -> bool: return not _find_continue_button().disabled)
 	tab._characters.choose("Tom")
 	await see("at a breakpoint", "1 to 3 of 3")
+	# The editor logs an error if the game stops before it has shown the stack.
+	await until(func() -> bool: return "at function: pause" in _read_stack())
+
+
+func _read_stack() -> String:
+	var texts := []
+	for tree: Tree in tab.get_parent().find_children("", "Tree", true, false):
+		if tree.get_selected():
+			texts.append(tree.get_selected().get_text(0))
+	return " ".join(texts)
 
 
 func _find_continue_button() -> Button:

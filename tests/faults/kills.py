@@ -12,9 +12,11 @@ import time
 from collections import Counter
 from contextlib import ExitStack
 from pathlib import Path
+from unittest.mock import patch
 
 from folkmind import FolkmindError
 from folkmind.cli.places import SharedDatabase
+from folkmind.client import dialer
 from folkmind.runtime import exports
 from folkmind.storage.check import check
 from folkmind_protocol.errors import ErrorCode
@@ -149,6 +151,8 @@ class Soak:
 async def soak(folder, kills, seed, database=""):
     """Returns the finished run."""
     with (
+        # The client's growing pauses would take longer than the restart itself.
+        patch.multiple(dialer, _FIRST_PAUSE=0.02, _LONGEST_PAUSE=0.02),
         QuickSidecar(folder / "killed", database) as sidecar,
         QuickSidecar(folder / "reference") as spared,
     ):
@@ -159,6 +163,8 @@ async def soak(folder, kills, seed, database=""):
                 # The last phase empties the world, so it gets one turn in four.
                 phases = list(PHASES)[: None if number // len(PHASES) % 4 == 0 else -1]
                 await run.kill_during(phases[number % len(PHASES) % len(phases)])
+                if (number + 1) % 25 == 0:
+                    print(f"{number + 1} kills", flush=True)
             for name in SLOTS:
                 await run.send(("load_slot", name))
                 await run.compare()

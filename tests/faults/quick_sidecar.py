@@ -7,7 +7,6 @@ import json
 import multiprocessing
 import os
 import sys
-from contextlib import suppress
 
 import psutil
 
@@ -18,18 +17,12 @@ from folkmind.storage.postgres.store import PostgresStore
 from folkmind.storage.sqlite import SqliteStore
 from folkmind.workers import highlights
 from folkmind.world.services import Services
-from folkmind_protocol.operations import OPERATIONS
 from tests.secrets.village import WordVectors
 from tests.sidecars import TOKEN
 from tests.storage.scripted_game import Guard
 
 # A sidecar can be told to die just after one of these steps of its store.
 STEPS = ("commit", "snapshot", "restore", "delete_slot")
-
-with suppress(ImportError):
-    import psycopg  # noqa: F401
-for _operation in OPERATIONS.values():
-    _operation.model_rebuild()
 
 
 class QuickSidecar:
@@ -38,7 +31,7 @@ class QuickSidecar:
         self._options = [f"--data={data}", *([f"--database={database}"] if database else [])]
         method = "spawn" if sys.platform == "win32" else "forkserver"
         self._processes = multiprocessing.get_context(method)
-        self._processes.set_forkserver_preload([__name__])
+        self._processes.set_forkserver_preload(["tests.faults.warm_up"])
         self._fatal_step = self._processes.RawValue("i", -1)
 
     def __enter__(self):

@@ -102,3 +102,15 @@ async def test_a_save_of_untouched_files_need_not_read_the_records(tmp_path, mon
     await store.snapshot("s", 0, 0, await store.open())
     await store.close()
     assert len(checks) == 1
+
+
+def test_a_flipped_fence_is_damage_and_not_another_sidecar(shared_sidecar, world_name):
+    path = SqliteStorage(shared_sidecar.data).folder(world_name).path
+    with shared_sidecar.connect(world_name) as world:
+        world.save_slot("good")
+        with closing(sqlite3.connect(path)) as database, database:
+            database.execute("UPDATE owner SET fence = fence + 4")
+        with refused("damaged", "'good'"):
+            world.add_memory("Mara", {"content": "refused"})
+        world.load_slot("good")
+        world.add_memory("Mara", {"content": "stored"})

@@ -41,11 +41,14 @@ class SlotHandlers:
 
     @handler
     def delete_slot(self, state: WorldState, request: DeleteSlot) -> Action:
+        # Read now: a later write that is refused also makes the state stale, for a moment.
+        has_ledger = not self._live.is_stale
+
         async def delete() -> tuple[None, list[Event]]:
             # A kill can come between the deletion and its entry. The replay then finds this note.
             name, ledger = request.name, self._queue.ledger
             with suppress(FolkmindError):  # A full disk needs the deletion all the more.
-                slots = [] if self._live.is_stale else await self._store.list_slots()
+                slots = await self._store.list_slots() if has_ledger else []
                 if any(slot["name"] == name for slot in slots):
                     ledger.set_deleting(name, is_deleting=True)
                     await self._store.commit(ledger.record(()), self._queue.fence)

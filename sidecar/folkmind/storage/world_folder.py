@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from folkmind.storage.database import Database, journal_files, remove_database
 from folkmind.storage.disk import (
     PARTIAL_SUFFIX,
+    damaged_world,
     explaining_failures,
     is_out_of_room,
     opened,
@@ -33,6 +34,8 @@ _log = logging.getLogger(__name__)
 
 NAME_FILE = "name.txt"
 _DATABASE_FILE = "world.db"
+# No flipped bit turns one multiple of three into another, so damage cannot pass for a new owner.
+_FENCE_STEP = 3
 
 
 class WorldFolder:
@@ -62,7 +65,8 @@ class WorldFolder:
 
     def open(self) -> int:
         """On a full disk the world can be read, and the first change finishes the opening."""
-        fence = self._unwritten_fence = 1 if self.is_new else self.database.fence + 1
+        last = 0 if self.is_new else self.database.fence
+        fence = self._unwritten_fence = (last // _FENCE_STEP + 1) * _FENCE_STEP
         try:
             self._finish_opening()
         except (OSError, sqlite3.OperationalError) as error:
@@ -108,6 +112,7 @@ class WorldFolder:
             self.close()  # SQLite's cache may hold pages as they were before the damage.
             self.database.require_integrity()
             self.database.require_checksums()
+            self._require_fence(fence)
         self._release()
         times = game_time, real_time, self.slots.next_rank(real_time)
         self._fingerprint.set(*self.slots.save(slot, self.path, times))
@@ -221,7 +226,8 @@ class WorldFolder:
             self.database.checkpoint()
             self._fingerprint.take(self.database.file)
         with self.database.transaction():
-            self._require_fence(self._unwritten_fence - 1)
+            if self.database.fence > self._unwritten_fence:
+                self._require_fence(self._unwritten_fence)
             self.database.fence = self._unwritten_fence
         self._unwritten_fence = 0
 
@@ -236,7 +242,10 @@ class WorldFolder:
         self._fingerprint.take(self.database.file)
 
     def _require_fence(self, fence: int) -> None:
-        if self.database.fence != fence:
+        stored = self.database.fence
+        if stored < fence or stored % _FENCE_STEP:
+            raise damaged_world(self.path, "its owner is unreadable")
+        if stored != fence:
             raise FolkmindError(
                 ErrorCode.FOLDER_IN_USE,
                 f"Another sidecar has taken over {self.path}, so this one may not write to it.",

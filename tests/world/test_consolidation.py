@@ -159,6 +159,7 @@ def test_a_kill_before_the_text_is_written_only_delays_it(sidecar):
         world.add_memories("Mara", [*chores, {"content": "The well ran dry", "timestamp": 0}])
         world.consolidate_old_memories("Mara")
         sidecar.restart()
+        world.preload_agents(["Mara"])  # Background work is only for loaded characters.
         settle(world)
         assert contents(summaries(world)) == ["Swept the floor | The well ran dry"]
 

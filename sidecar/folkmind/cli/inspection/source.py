@@ -89,8 +89,11 @@ def _in_folder(
             origin = str(data)
         try:
             world = stack.enter_context(connect(*address, folder.name))
-            while "--embedding-model" in options and not owner and _is_busy(world):
-                time.sleep(0.05)
+            if "--embedding-model" in options and not owner:
+                # Vectors are made only for loaded characters.
+                world.watch_agents(world.list_agents())
+                while _is_busy(world):
+                    time.sleep(0.05)
             yield world, origin
         except FolkmindError as error:
             raise FolkmindError(error.code, error.message.replace(str(copy), str(data))) from None

@@ -105,3 +105,26 @@ def test_search_and_voice_follow_the_language_that_is_played(project):
     assert run["french"] == ["Wren a volé des chevaux", "Four"]
     assert run["said"] == "Tu as volé des chevaux"
     assert run["failures"] == []
+
+
+def test_the_editor_is_given_the_mistakes_and_the_texts_of_resources(project):
+    project.settings["editor_plugins/enabled"] = ["res://addons/folkmind/plugin.cfg"]
+    run = project.run("authoring.gd", "warnings")
+    (missing,) = run["without a library"]
+    assert "res://folkmind_library.tres" in missing
+    assert run["clean"] == []
+    assert run["faulty"] == [
+        "One group has no id.",
+        'The memory id "a" is used twice.',
+        '"a" uses {slef}, which only an event can be given. The nearest is "self".',
+        '"a" has no text.',
+        '"a" has the attribute "taken_bye", which is not in the library.'
+        ' The nearest is "taken_by".',
+        '"a" has the value "two", which does not fit its value type.',
+        "Agent Name begins or ends with a space.",
+        "Eyes must be a Node2D or a Node3D.",
+    ]
+    assert run["texts"] == [
+        *("{actor} stole {item}", "You!", "{value} took {subject}"),
+        *("Lore", "{source} says: {text}"),
+    ]

@@ -1,7 +1,5 @@
 extends "village.gd"
 
-const Knowledge := FolkmindLine.Knowledge
-
 
 func add_translation(locale: String, messages: Dictionary) -> void:
 	var translation := Translation.new()
@@ -13,11 +11,11 @@ func add_translation(locale: String, messages: Dictionary) -> void:
 
 func persons() -> void:
 	library.lines = [
-		line("{source} told me: {text}", {"knowledge": Knowledge.HEARD}),
-		line("It is a lie that {text}", {"knowledge": Knowledge.REFUTED}),
+		line("{source} told me: {text}", {"knowledge": FolkmindLine.Knowledge.HEARD}),
+		line("It is a lie that {text}", {"knowledge": FolkmindLine.Knowledge.REFUTED}),
 	]
 	var lines := [
-		line("I saw you take {item}", {"listener": "actor", "knowledge": Knowledge.SEEN}),
+		line("I saw you take {item}", {"listener": "actor", "knowledge": FolkmindLine.Knowledge.SEEN}),
 		line("you took {item}", {"listener": "actor"}),
 		line("you took it from me", {"listener": "actor", "speaker": "owner"}),
 	]

@@ -14,14 +14,15 @@ const _MANAGER_PATH := "res://addons/folkmind/memory_manager.gd"
 
 var _debugger := _DebuggerPlugin.new()
 var _exporter := _ExportPlugin.new()
-var _translation_parser := _TranslationParser.new()
+var _translation_parser: _TranslationParser
 
 
 func _enter_tree() -> void:
 	_Settings.register()
 	add_debugger_plugin(_debugger)
 	add_export_plugin(_exporter)
-	add_translation_parser_plugin(_translation_parser)
+	# Godot uses the first parser for an extension, and a game's own must keep working.
+	_add_translation_parser.call_deferred()
 	for clash in _NameClashes.describe("res://", _MANAGER_PATH.get_base_dir()):
 		push_warning("Folkmind: " + clash)
 	var autoload := _get_autoload_path()
@@ -34,7 +35,9 @@ func _enter_tree() -> void:
 
 
 func _exit_tree() -> void:
-	remove_translation_parser_plugin(_translation_parser)
+	if _translation_parser:
+		remove_translation_parser_plugin(_translation_parser)
+		_translation_parser = null
 	remove_export_plugin(_exporter)
 	remove_debugger_plugin(_debugger)
 
@@ -49,6 +52,12 @@ func _enable_plugin() -> void:
 func _disable_plugin() -> void:
 	if _get_autoload_path() == _MANAGER_PATH:
 		remove_autoload_singleton(_AUTOLOAD)
+
+
+func _add_translation_parser() -> void:
+	if is_inside_tree():
+		_translation_parser = _TranslationParser.new()
+		add_translation_parser_plugin(_translation_parser)
 
 
 func _wraps_the_manager(script: String) -> bool:

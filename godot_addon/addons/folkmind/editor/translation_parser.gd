@@ -2,9 +2,12 @@
 extends EditorTranslationParserPlugin
 ## Puts the texts of Folkmind's resources into the POT file.
 
+## They are known by their folder. If a plugin names their classes, Godot leaks scripts at exit.
+const _RESOURCES := "res://addons/folkmind/resources/"
+
 
 func _get_recognized_extensions() -> PackedStringArray:
-	return ["tres", "res"]
+	return ["tres"]
 
 
 func _parse_file(path: String) -> Array[PackedStringArray]:
@@ -16,20 +19,16 @@ func _parse_file(path: String) -> Array[PackedStringArray]:
 
 
 ## The texts of a resource, and of all Folkmind's resources in it.
-static func list_texts(value: Variant) -> PackedStringArray:
+static func list_texts(resource: Resource) -> PackedStringArray:
 	var texts := PackedStringArray()
-	var parts := []
-	if value is FolkmindMemory or value is FolkmindLine or value is FolkmindAttribute:
-		texts.append(value.text)
-	if value is FolkmindMemory:
-		parts.append_array(value.lines)
-	elif value is FolkmindBackstory:
-		parts.append_array(value.memories)
-	elif value is FolkmindGroup:
-		parts.append_array(value.lore)
-	elif value is FolkmindLibrary:
-		for list: Array in [value.events, value.attributes, value.groups, value.lines]:
-			parts.append_array(list)
-	for part: Resource in parts:
-		texts += list_texts(part)
+	var script: Script = resource.get_script() if resource else null
+	while script and not script.resource_path.begins_with(_RESOURCES):
+		script = script.get_base_script()
+	if script == null:
+		return texts
+	if "text" in resource:
+		texts.append(resource.text)
+	for list: String in ["events", "attributes", "groups", "memories", "lore", "lines"]:
+		for part: Resource in resource.get(list) if list in resource else []:
+			texts += list_texts(part)
 	return texts

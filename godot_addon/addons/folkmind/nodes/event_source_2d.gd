@@ -50,6 +50,11 @@ func _draw() -> void:
 		draw_circle(global_position, hearing_range, _HEARING_COLOR, false)
 
 
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_EDITOR_POST_SAVE:
+		update_configuration_warnings()
+
+
 func _get_configuration_warnings() -> PackedStringArray:
 	return _Problems.of_event_source(self)
 

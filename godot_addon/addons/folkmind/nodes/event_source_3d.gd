@@ -33,6 +33,11 @@ const _Roster := preload("roster.gd")
 var rule: Callable
 
 
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_EDITOR_POST_SAVE:
+		update_configuration_warnings()
+
+
 func _get_configuration_warnings() -> PackedStringArray:
 	return _Problems.of_event_source(self)
 

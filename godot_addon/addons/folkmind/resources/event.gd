@@ -17,7 +17,7 @@ extends FolkmindMemory
 @export var effects: Dictionary[String, float] = {}
 ## The id of the memory, for an event that can happen in several ways:
 ## [code]theft-{item}-{day}[/code]. If it is empty, the memory has the event's id.
-@export var memory_id := ""
+@export_placeholder("The same as ID") var memory_id := ""
 
 
 func _to_message(category: String, arguments: Dictionary) -> Dictionary:

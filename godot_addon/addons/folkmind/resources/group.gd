@@ -14,4 +14,4 @@ extends Resource
 ## The memories that every member has.
 @export var lore: Array[FolkmindMemory] = []
 ## Who is a member from the start, besides the characters whose node lists this group.
-@export var members := PackedStringArray()
+@export var members: PackedStringArray = []

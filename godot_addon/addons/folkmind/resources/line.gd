@@ -24,11 +24,11 @@ const _CREDIBLE := 0.5
 @export var knowledge := Knowledge.ANY
 ## The name of an argument, such as [code]actor[/code]. The line is used only if the speaker is that
 ## character.
-@export var speaker := ""
+@export_placeholder("Anybody") var speaker := ""
 ## Like [member speaker], for the one who listens.
-@export var listener := ""
+@export_placeholder("Anybody") var listener := ""
 ## Like [member speaker], for the one who told the speaker.
-@export var source := ""
+@export_placeholder("Anybody") var source := ""
 
 
 ## Negative if it does not fit. [param people] has a speaker, a listener and a source.

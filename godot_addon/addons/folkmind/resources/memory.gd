@@ -33,9 +33,9 @@ const _Wording := preload("wording.gd")
 ## A pinned memory never leaves the active set.
 @export var pinned := false
 ## Labels that you can use in a filter.
-@export var tags := PackedStringArray()
+@export var tags: PackedStringArray = []
 ## Who took part. A name may be an argument, such as [code]{owner}[/code].
-@export var participants := PackedStringArray()
+@export var participants: PackedStringArray = []
 ## Where it happened. It may be an argument.
 @export var location := ""
 

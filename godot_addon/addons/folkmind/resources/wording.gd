@@ -34,7 +34,8 @@ static func translate(text: String, arguments: Dictionary, finished := {}) -> St
 static func list_placeholders(text: String) -> PackedStringArray:
 	var names := PackedStringArray()
 	for found in _placeholder.search_all(text):
-		names.append(found.get_string(1))
+		if found.get_string(1) not in names:
+			names.append(found.get_string(1))
 	return names
 
 

@@ -39,7 +39,8 @@ def define_block(state: WorldState, request: messages.DefineBlock) -> None:
     old = records.block_of(state, agent, label)
     if old is None and label not in defined:
         _require_room(state, agent)
-    others = [name for name in records.holders(state, label) if name != agent and rewords_shared]
+    holders = records.holders(state, label) if rewords_shared else []
+    others = [name for name in holders if name != agent]
     changes_for_others = request.value != (shared_wording or Wording(value=""))["value"]
     state.records.put(records.DEFINITIONS, agent, defined | {label: definition})
     if rewords_shared:

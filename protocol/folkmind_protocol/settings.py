@@ -54,6 +54,6 @@ class WorldSettings(Message):
         default=0.0, description="With `day_length`, any time on the clock at which a day begins."
     )
     ram_megabytes: Annotated[Number, Field(ge=0.001, le=1_000_000)] = Field(
-        default=120.0,
+        default=105.0,
         description="About how much RAM the loaded characters may use. Unused ones then leave.",
     )

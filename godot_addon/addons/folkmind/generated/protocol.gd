@@ -254,5 +254,5 @@ const WORLD_SETTINGS := {
 	"semantic_weight": [0.6, PROPERTY_HINT_RANGE, "0,1,0.001"],
 	"day_length": [0.0, PROPERTY_HINT_RANGE, "0,10000000000000,0.001,hide_slider"],
 	"midnight": [0.0, PROPERTY_HINT_RANGE, "-10000000000000,10000000000000,0.001,hide_slider"],
-	"ram_megabytes": [120.0, PROPERTY_HINT_RANGE, "0.001,1000000,0.001,hide_slider"],
+	"ram_megabytes": [105.0, PROPERTY_HINT_RANGE, "0.001,1000000,0.001,hide_slider"],
 }

@@ -131,7 +131,7 @@ func _get_configuration_warnings() -> PackedStringArray:
 		warnings += _Problems.of_memories(backstory.memories, ["self"], library)
 	if agent_name != agent_name.strip_edges():
 		warnings.append("Agent Name begins or ends with a space.")
-	if eyes and not (eyes is Node2D or eyes is Node3D):
+	if eyes and not (eyes is Node2D or eyes.is_class("Node3D")):
 		warnings.append("Eyes must be a Node2D or a Node3D.")
 	elif owner and _find_eyes() == null and (can_witness or can_gossip):
 		warnings.append(
@@ -336,7 +336,7 @@ func _set_agent_name(value: String) -> void:
 
 func _find_eyes() -> Node:
 	var node := eyes if is_instance_valid(eyes) and eyes.is_inside_tree() else get_parent()
-	while node and not (node is Node2D or node is Node3D):
+	while node and not (node is Node2D or node.is_class("Node3D")):
 		node = node.get_parent()
 	return node
 

@@ -1,5 +1,8 @@
 extends RefCounted
 ## Decides who can see or hear a place, in 2D and in 3D. A place is a [Node2D] or a [Node3D].
+##
+## The classes of physics and 3D are named by text, since an export template may be built without
+## them, and the script would then not load.
 
 ## The ids of the nodes that are no walls, as a set. They are the characters' bodies.
 var _bodies := {}
@@ -33,11 +36,12 @@ static func get_world(place: Node) -> Resource:
 func has_wall_between(from: Node, to: Node, wall_mask: int) -> bool:
 	if wall_mask == 0 or from.global_position.is_equal_approx(to.global_position):
 		return false
-	var ray: RefCounted
-	if from is Node2D:
-		ray = PhysicsRayQueryParameters2D.create(from.global_position, to.global_position)
-	else:
-		ray = PhysicsRayQueryParameters3D.create(from.global_position, to.global_position)
+	var ray_class := "PhysicsRayQueryParameters" + ("2D" if from is Node2D else "3D")
+	if not ClassDB.class_exists(ray_class):
+		return false
+	var ray: RefCounted = ClassDB.instantiate(ray_class)
+	ray.from = from.global_position
+	ray.to = to.global_position
 	ray.collision_mask = wall_mask
 	var space: Object = get_world(from).direct_space_state
 	var hit: Dictionary = space.intersect_ray(ray)
@@ -72,15 +76,19 @@ func _is_body(collider: Object) -> bool:
 
 func _is_part_of(place: Node, collider: Object) -> bool:
 	var parent := place.get_parent()
-	return collider == parent and (parent is CollisionObject2D or parent is CollisionObject3D)
+	return collider == parent and _is_kind(parent, "CollisionObject")
 
 
 ## A static body counts only as the parent, since a whole house may be one, with people in it.
 func _find_collider(part: Node) -> int:
 	var node := part
-	while node and not (node is PhysicsBody2D or node is PhysicsBody3D):
+	while node and not _is_kind(node, "PhysicsBody"):
 		node = node.get_parent()
-	var is_static := node is StaticBody2D or node is StaticBody3D
+	var is_static := _is_kind(node, "StaticBody")
 	if node == null or (is_static and not (part is FolkmindCharacter and node == part.get_parent())):
 		return 0
 	return node.get_instance_id()
+
+
+static func _is_kind(node: Node, kind: String) -> bool:
+	return node != null and (node.is_class(kind + "2D") or node.is_class(kind + "3D"))

@@ -86,7 +86,7 @@ _IS_CHECKED = f"_format >= {FIRST_FORMAT_WITH_CHECKSUMS}"
 # the quickest of the others, would slow a save by far more.
 _CHECKSUMS = f"""
 CREATE OR REPLACE FUNCTION folkmind.hash(partition bytea, kind bytea, key bytea, value bytea)
-RETURNS bigint LANGUAGE sql IMMUTABLE AS $$
+RETURNS bigint LANGUAGE sql STABLE AS $$
 SELECT CASE
     WHEN value ISNULL THEN 0
     WHEN partition <> '' THEN hash_array_extended(ARRAY[partition, kind, key, value], 0)
@@ -97,7 +97,7 @@ END $$;
 
 -- The value of the checksum that cancels out this balance of a partition's records.
 CREATE OR REPLACE FUNCTION folkmind.checksum(name bytea, balance bigint)
-RETURNS bytea LANGUAGE sql IMMUTABLE AS $$
+RETURNS bytea LANGUAGE sql STABLE AS $$
 SELECT decode(encode(
     int8send(nullif(balance, 0) # hash_array_extended(ARRAY['', name], 0)), 'hex'
 ), 'escape') $$;

@@ -4,16 +4,18 @@ import os
 import random
 import shutil
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
 from statistics import median
 from typing import Any
 
+import psutil
+
 import folkmind
 from benchmarks.speed.echo import echo_server, medians
 from benchmarks.speed.workload import SCRIPTS, VILLAGERS, Workload, add_in_batches
-from tests.godot.engine import PATIENT
+from tests.godot.engine import PATIENT, Run
 from tests.release.releases import godot_project, unpack
 from tests.sidecars import TOKEN, Sidecar
 
@@ -45,7 +47,7 @@ def measure_first_calls(workload: Workload) -> dict[str, Any]:
     shutil.copytree(SCRIPTS, older.folder, dirs_exist_ok=True)
     results = {}
     for case, names, size in (("event", VILLAGERS, 1000), ("companion", ["Mara"], 30_000)):
-        data, ms = workload.new_folder(), {}
+        data, ms, work = workload.new_folder(), {}, {}
         for version, project in (("0.1.0", older), ("today", workload.project())):
             with Sidecar(data, env=released if project is older else {}) as sidecar:
                 with sidecar.connect(timeout=300) as world:
@@ -58,12 +60,29 @@ def measure_first_calls(workload: Workload) -> dict[str, Any]:
                     world.save_slot("start")
                 project.settings |= PATIENT
                 project.environment |= {"FOLKMIND_URL": sidecar.url, "FOLKMIND_TOKEN": TOKEN}
-                given = {"names": names, "query": workload.queries[0], "rounds": 5}
+                given = {"names": names, "query": workload.queries[0], "rounds": 3}
                 with closing(project):
-                    run = project.run("loading.gd", "first_calls", **given)
+                    run = project.start("loading.gd", "first_calls", seconds=600, **given)
+                    work[version] = median(_work_of_each(run, sidecar, given["rounds"]))
+                    run.finish()
             ms[version] = median(run["microseconds"]["first"]) / 1000
-        results[case] = ms | {"0.1.0 / today": ms["0.1.0"] / ms["today"]}
+        results[case] = {
+            what: times | {"0.1.0 / today": times["0.1.0"] / times["today"]}
+            for what, times in (("ms", ms), ("ms of the sidecar's CPU", work))
+        }
     return results
+
+
+def _work_of_each(run: Run, sidecar: Sidecar, rounds: int) -> Iterator[float]:
+    """Unlike the time that the game waits, this says little of what else the machine is doing."""
+    process = psutil.Process(sidecar.process.pid)
+    for number in range(rounds):
+        seconds = []
+        for moment in ("before", "after"):
+            run.wait_for(f"{moment} {number}")
+            seconds.append(sum(process.cpu_times()[:2]))
+            run.resume()
+        yield 1000 * (seconds[1] - seconds[0])
 
 
 def measure_ram(workload: Workload) -> dict[str, Any]:

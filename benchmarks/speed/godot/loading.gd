@@ -5,6 +5,7 @@ extends "timing.gd"
 func first_calls() -> void:
 	for number: int in given.rounds:
 		assert(MemoryManager.load_slot("start"))
+		pause("before %d" % number)
 		var started := Time.get_ticks_usec()
 		if given.names.size() == 1:
 			assert(MemoryManager.search_memories(given.names[0], given.query))
@@ -12,6 +13,7 @@ func first_calls() -> void:
 			MemoryManager.record_event({"id": "fire", "content": "The barn burned"}, given.names)
 			assert(MemoryManager.knows(given.names[0], "fire"))
 		_note("first", Time.get_ticks_usec() - started)
+		pause("after %d" % number)
 	report("microseconds", _microseconds)
 
 

@@ -11,8 +11,8 @@ from folkmind_protocol.values import Label, Name
 class Definition(TypedDict):
     """Something that a `define_` call has stored, and that a load or a new game keeps.
 
-    `kind` is "memories", "blocks", "group", "shared_block", "feeling_axes" or "attributes". `name`
-    is the character, group or label. It is empty for the last two kinds.
+    `kind` is "memories", "blocks", "group", "shared_block", "feeling_axes", "attributes" or
+    "actions". `name` is the character, group or label. It is empty for the last three kinds.
     """
 
     kind: str

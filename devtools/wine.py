@@ -153,8 +153,7 @@ def main(arguments: list[str]) -> int:
         announce(f"{'Cannot run' if is_required else 'Skipping'} Windows' Python: {error}")
         return int(is_required)
     if not arguments:
-        present = [name for name in TESTS if (CHECKOUT / name).exists()]
-        arguments = ["-m", "pytest", "-q", "-p", "no:cacheprovider", "-n", "2", *present]
+        arguments = ["-m", "pytest", "-q", "-p", "no:cacheprovider", "-n", "2", *TESTS]
     return subprocess.call([*python, *arguments], cwd=CHECKOUT, env=variables)
 
 

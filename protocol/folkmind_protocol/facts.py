@@ -34,7 +34,7 @@ class Fact(Message):
     """One thing that a memory claims, such as that the key's place is the chest."""
 
     subject: Name = Field(description="Who or what it is about.")
-    attribute: Name = Field(description="Which side of the subject it is about, such as `place`.")
+    attribute: Name = Field(description="The subject's property, such as `place`.")
     value: Value = Field(description="Text, a number, or true or false.")
     negated: Flag = Field(default=False, description="The claim is that this is not the value.")
     due: Seconds | None = Field(

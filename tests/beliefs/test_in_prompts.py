@@ -54,3 +54,11 @@ def test_a_summary_does_not_quote_what_is_refuted(game):
     assert contents(game.get_memories("Eve")) == ["The mill is haunted"]
     game.refute("Eve", "The mill is haunted")
     assert game.get_memories("Eve")[0].refuted
+
+
+def test_a_prompt_says_which_half_of_a_memory_is_still_believed(game):
+    game.add_memory(
+        "Ann", {"facts": key_in("hall")["facts"] + about("Jo", "home", "the inn")["facts"]}
+    )
+    game.add_memory("Ann", key_in("well"))
+    assert "all of it) (so Jo lives at the inn)" in game.build_prompt("Ann")["text"]

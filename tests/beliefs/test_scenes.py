@@ -186,3 +186,55 @@ def test_minor_news_can_be_made_to_go_stale(game):
     game.configure_gossip({"minor_news_hours": 240})
     cough = game.record_event({"content": "Bo coughed", "importance": 0.3}, ["Tom"])
     assert set(game.gossip("Tom", "Eve", 5)) == {fire, cough}
+
+
+def test_an_unmasking_clears_the_witness_who_had_seen_the_face(game):
+    game.record_event(stabbed_by("Fox"), ["Tom"])
+    truth = game.record_event(stabbed_by("Wren"), ["Ann"], "Wren", KILLING)
+    game.tell("Ann", "Tom", truth)
+    assert game.get_memory("Tom", truth).refuted and trust(game, "Tom", "Ann") == -30
+    game.record_event(about("Fox", "is", "Wren"), ["Tom"])
+    assert not game.get_memory("Tom", truth).refuted
+    assert (trust(game, "Tom", "Ann"), trust(game, "Tom", "Wren")) == (0, -64)
+
+
+@pytest.mark.parametrize("same_event", [True, False])
+def test_seeing_that_a_refuted_story_was_true_takes_the_blame_back(game, same_event):
+    truth = game.record_event(stabbed_by("Gus"), ["Ann"])
+    game.tell("Ann", "Eve", truth)
+    game.refute("Eve", truth)
+    game.record_event(stabbed_by("Gus", id=truth if same_event else "confession"), ["Eve"])
+    assert not game.get_memory("Eve", truth).refuted and trust(game, "Eve", "Ann") == 0
+
+
+def test_a_lie_falls_with_the_false_unmasking_behind_it(game):
+    game.record_event(stabbed_by("Fox"), ["Tom"])
+    game.tell_lie("Gus", "Tom", about("Fox", "is", "Bo"))
+    lie = game.tell_lie("Cy", "Tom", stabbed_by("Bo"))
+    assert not game.get_memory("Tom", lie).refuted
+    game.record_event(about("Fox", "is", "Wren"), ["Tom"])
+    assert statuses(game, "Tom", "stabbing") == {"Fox": "held", "Bo": "refuted"}
+
+
+def test_nobody_believes_a_false_unmasking_of_itself(game):
+    game.record_event(stabbed_by("Fox"), ["Bo"], "Fox", KILLING)
+    game.tell_lie("Gus", "Eve", about("Fox", "is", "Bo"))
+    game.gossip("Eve", "Bo")
+    assert statuses(game, "Bo", "Fox") == {"Bo": "refuted"}
+    assert game.who_believes("stabbing", "culprit", "Bo") == []
+
+
+def test_a_masked_culprit_does_not_give_itself_away(game):
+    game.record_event(stabbed_by("Fox"), ["Wren"], "Fox")
+    game.record_event(about("Fox", "is", "Wren"), ["Wren"])
+    assert game.gossip("Wren", "Eve", 5) == []
+
+
+@pytest.mark.parametrize(("name", "secret"), [("Gus", False), ("Ann", True)])
+def test_no_correction_is_gossiped_that_rests_on_a_secret_or_an_own_deed(game, name, secret):
+    game.record_event(stabbed_by("Gus", secret=secret), [name], "Gus")
+    lie = game.tell_lie("Cy", "Eve", stabbed_by("Bo"), "Bo")
+    game.tell("Eve", name, lie)
+    assert game.gossip(name, "Eve", 5) == []
+    game.tell(name, "Eve", lie)
+    assert game.get_memory("Eve", lie).refuted

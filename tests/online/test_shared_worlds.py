@@ -40,7 +40,7 @@ def test_play_allows_what_happens_in_a_game_and_nothing_else(host):
         *("consolidate_old_memories", "update_relationship", "record_relationship_event"),
         *("adjust_feeling", "record_event", "tell", "tell_lie", "gossip", "gossip_many"),
         *("refute", "forgive", "join_group", "leave_group"),
-        *("set_block", "delete_block", "undo_block_edit", "call_tool"),
+        *("set_block", "delete_block", "undo_block_edit", "call_tool", "record_dialogue"),
     }
     with host.player("scopes", PLAY) as world:
         world.set_block("Mara", "mood", "calm")

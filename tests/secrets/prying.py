@@ -100,7 +100,10 @@ def _writes():
     yield "leave_group", {"agent": "Eve", "group": "Guild"}
     yield "converse", MARA | {"speaker": "Tom", "text": "Any treasure?", "id": "own"}
     yield "wait_for_reply", {"id": "own"}
-    yield "record_dialogue", MARA | {"speaker": "Tom", "text": "Hi", "options": {"listeners": ["Eve"]}}
+    yield (
+        "record_dialogue",
+        MARA | {"speaker": "Tom", "text": "Hi", "options": {"listeners": ["Eve"]}},
+    )
     yield "wait_for_reply", {"id": "private"}
     yield "cancel_turn", {"id": "private"}
     yield "import_files", {"files": {"past.csv": f"agent,id,content\nMara,key,{GUESS}".encode()}}

@@ -222,7 +222,7 @@ class Converse(Operation, scope=Scope.MODEL, call=Call.SIGNALLED, returns=str):
     id: Label = ""
 
 
-class RecordDialogue(Operation, scope=Scope.WRITE, call=Call.QUEUED):
+class RecordDialogue(Operation, scope=Scope.WRITE, call=Call.QUEUED, in_play=True):
     """Stores an exchange that the game wrote itself, as a turn would. It needs no model.
 
     `speaker` said `text`, and `agent` answered with `reply`. One of the two may be empty. `id` is

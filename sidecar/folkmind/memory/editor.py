@@ -104,8 +104,8 @@ class MemoryEditor:
         """Notes an edit that changes nothing, for those that follow the memory."""
         self._put(self.require(memory_id))
 
-    def mark_refuted(self, memory_id: str) -> None:
-        self._put(self.require(memory_id)._replace(refuted=True))
+    def mark_refuted(self, memory_id: str, *, refuted: bool = True) -> None:
+        self._put(self.require(memory_id)._replace(refuted=refuted))
         if summary_id := self.require(memory_id).summary_id:
             self._outdated[summary_id] = None
             self._redraft()

@@ -68,8 +68,9 @@ class BeliefsInPrompt:
         lost = [(fact, verdict) for fact, verdict in judged if verdict and verdict.is_beaten]
         if lost:
             mark = "outdated" if all(v.status == "outdated" for _, v in lost) else "outweighed"
-            return fill(mark if len(lost) == len(judged) else "partly_outdated", text=text)
-        gist = plain_gist(memory).casefold()
+            text = fill(mark if len(lost) == len(judged) else "partly_outdated", text=text)
+        # Beside a mark, what is still believed is spelt out even if the text has it.
+        gist = plain_gist(memory).casefold() if judged and not lost else ""
         for fact, verdict in judged:
             if not (verdict and verdict.status == "held" and verdict.claim.memory_id == memory.id):
                 continue

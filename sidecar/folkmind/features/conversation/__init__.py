@@ -15,5 +15,6 @@ FEATURE = Feature(
     jobs=jobs.jobs_for,
     component=turns.Turns,
     on_character_renamed=records.rename,
+    definitions={"actions": [records.ACTIONS]},
     settings={"conversation": lambda state: records.conversation_settings(state).model_dump()},
 )

@@ -25,10 +25,9 @@ def _sorted_pair(key: str) -> str:
 
 
 _Score = Annotated[Integer, Field(ge=RELATIONSHIP_MIN, le=RELATIONSHIP_MAX)]
+_SortedPair = Annotated[str, AfterValidator(_sorted_pair)]
 
-RELATIONSHIP: Kind[int] = Kind(
-    "relationship", WORLD, _Score, Annotated[str, AfterValidator(_sorted_pair)]
-)
+RELATIONSHIP: Kind[int] = Kind("relationship", WORLD, _Score, _SortedPair)
 
 
 def relationship_key(agent1: str, agent2: str) -> str:

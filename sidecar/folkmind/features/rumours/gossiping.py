@@ -11,11 +11,12 @@ from folkmind.features.rumours.settings import gossip_settings
 from folkmind.memory.consolidation import IMPORTANT
 from folkmind.memory.ranking import HOUR
 from folkmind.memory.table import REFUTED, WITH_FACTS
-from folkmind.social import gossip, knowledge
+from folkmind.social import beliefs, gossip, knowledge
 from folkmind.social.knowledge import Link
 from folkmind.social.relationships import is_change_memory
 from folkmind.world.character import Character
 from folkmind.world.state import WorldState
+from folkmind_protocol.facts import IDENTITY
 from folkmind_protocol.memories import Memory
 
 
@@ -28,7 +29,7 @@ def exchange(state: WorldState, speaker: Character, listener: Character, count: 
 
 
 def _choose(state: WorldState, speaker: Character, listener: Character, count: int) -> list[Memory]:
-    settings = gossip_settings(state)
+    settings, mind = gossip_settings(state), Mind(state, speaker)
     has_secrets = bool(speaker.table.secret_rows)
     confides = has_secrets and trust_in(state, speaker, listener.name) > settings["secret_trust"]
     hours = settings["minor_news_hours"]
@@ -46,6 +47,9 @@ def _choose(state: WorldState, speaker: Character, listener: Character, count: i
                 return True
         return False
 
+    def is_about_either(actor: str) -> bool:
+        return not {actor, mind.real_name(actor)}.isdisjoint((speaker.name, listener.name))
+
     def may_tell(memory: Memory) -> bool:
         is_kept = memory.secret and (not confides or gossip.CONFIDED in memory.tags)
         if is_kept or memory.confidence < settings["min_confidence"]:
@@ -54,12 +58,13 @@ def _choose(state: WorldState, speaker: Character, listener: Character, count: i
             return False
         link = account_of(speaker, memory).link
         return not (
-            _actor(link) in (speaker.name, listener.name)
+            is_about_either(_actor(link))
+            or any(f["attribute"] == IDENTITY and f["value"] == speaker.name for f in memory.facts)
             or knowledge.is_own(link, "lore")
             or is_change_memory(memory)
             or telling.rejects(listener, link, memory.id)
             or listener.hides(memory.id)
-            or (memory.facts and _is_overtaken(Mind(state, speaker), memory))
+            or (memory.facts and _is_overtaken(mind, memory))
         )
 
     corrections = [
@@ -68,6 +73,7 @@ def _choose(state: WorldState, speaker: Character, listener: Character, count: i
         if (confides or not own.secret)
         and telling.accepts_correction(state, listener, speaker, account_of(listener, held))
         and _is_one_story(speaker, own, listener, held)
+        and not _gives_away(state, speaker.whole, own, confides=confides)
     ][:count]
     seen_again = [
         own.id
@@ -103,6 +109,26 @@ def _is_one_story(speaker: Character, own: Memory, listener: Character, held: Me
     if speaker.table.is_summary(own.id) or listener.table.is_summary(held.id):
         return False
     return knowledge.is_same_story(account_of(speaker, own), account_of(listener, held))
+
+
+def _gives_away(state: WorldState, speaker: Character, refuted: Memory, *, confides: bool) -> bool:
+    """Whether a correction would rest only on the speaker's secrets or own deeds."""
+    if refuted.actor == speaker.name:
+        return False
+    mind = Mind(state, speaker)
+    proofs = [
+        memory
+        for fact in refuted.facts
+        if (own := mind.verdict_on(fact))
+        for claim in mind.claims(fact["subject"], fact["attribute"])
+        if beliefs.is_sighting(claim)
+        and beliefs.are_contrary(own.side, mind.side_of(claim), "fixed")
+        if (memory := speaker.table.get(claim.memory_id))
+    ]
+    return bool(proofs) and all(
+        (each.secret and not confides) or speaker.name in (each.actor, mind.real_name(each.actor))
+        for each in proofs
+    )
 
 
 def _is_overtaken(mind: Mind, memory: Memory) -> bool:

@@ -178,6 +178,8 @@ def _take(
     elif memory.facts:
         character.editor.touch(memory.id)  # Its sources, or its place among its rivals, may be new.
     whole = character.whole
+    if held and held.memory.refuted and not memory.refuted:
+        refuting.lift_blame(state, whole, memory.id)
     state.report_edits(whole)
     if "deed" in link and (current := whole.table.get(memory.id)):
         effects.follow_belief(state, whole, current, Mind(state, whole))

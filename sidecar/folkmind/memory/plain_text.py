@@ -29,7 +29,7 @@ def plain_text(text: str) -> str:
 
 
 def plain_gist(memory: Memory) -> str:
-    return gist(memory, plain_text)
+    return gist(memory, plain_text) if memory.summary else plain_text(memory.content)
 
 
 def _neutralised(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from folkmind.memory.plain_text import plain_gist, plain_text
+from folkmind.memory.plain_text import plain_text
 from folkmind.prompt.blocks import block_sections
 from folkmind.prompt.budget import Item, Section, fit
 from folkmind.prompt.excerpts import excerpt
@@ -49,10 +49,9 @@ def assemble(
     def shorten(text: str, room: int, count: TokenCounter) -> str:
         return excerpt(text, material.query, material.language, room, count)
 
-    sections, memories = memory_sections(
+    sections, memories, remembered = memory_sections(
         material.recollections, said, now, wording, shorten, material.mark
     )
-    remembered = {plain_gist(m).casefold(): item for item, m in memories.items() if not m.source}
     said |= remembered.keys()
     sections += block_sections(material.blocks, budget, wording)
     sections += [_weighed(section, remembered) for section in material.history]

@@ -12,6 +12,7 @@ from folkmind.prompt.repeats import Candidate, Fetch, without_repeats
 from folkmind.prompt.time_labels import time_label
 from folkmind.prompt.wording import Wording
 from folkmind.search.repeats import Saying, saying
+from folkmind.search.sequence import largest
 from folkmind_protocol.memories import Memory
 
 IMPORTANT = 0.8
@@ -50,10 +51,11 @@ def memory_line(candidate: Candidate, text: str, now: float | None, wording: Wor
 def most_recent(table: MemoryTable, count: int) -> Rows:
     """`ranking.newest` of the active set, without ranking it in the usual case."""
     end = len(table.rows)
-    times = table.timestamps[max(0, end - count) : end].tolist()
-    is_in_order = times and times == sorted(times) and all(table.active[end - len(times) : end])
-    if is_in_order and table.timestamps[: end - len(times) + 1].max() <= times[0]:
-        return np.arange(end - 1, end - 1 - len(times), -1)
+    start = max(0, end - count)
+    times = table.timestamps[start:end].tolist()
+    is_in_order = times and times == sorted(times) and all(table.active[start:end].tolist())
+    if is_in_order and largest(table.timestamps[: start + 1]) <= times[0]:
+        return np.arange(end - 1, start - 1, -1)
     return ranking.newest(table, table.active.nonzero()[0], count)
 
 

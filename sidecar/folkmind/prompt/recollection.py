@@ -4,8 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple, TypeAlias
 
-import numpy as np
-
 from folkmind.memory.plain_text import plain_gist, plain_text
 from folkmind.memory.table import MemoryTable
 from folkmind.prompt.budget import Item, Section
@@ -47,6 +45,13 @@ class Recollection(NamedTuple):
     other: str = ""
 
 
+class MemorySections(NamedTuple):
+    sections: list[Section]
+    memories: dict[Item, Memory]
+    first_hand: dict[str, Item]
+    """What nobody told the character, by its casefolded text."""
+
+
 def depth_for(budget: int) -> int:
     """How many memories of each kind are worth considering."""
     return max(5, min(100, budget // 125))
@@ -74,8 +79,8 @@ def recollect(
         )
 
     # Ranked together, a pin of ordinary importance would lose its place to any dramatic week.
-    pinned = np.flatnonzero(table.active & table.pinned)
-    weighty = np.flatnonzero(table.active & ~table.pinned & (table.importances >= IMPORTANT))
+    pinned = (table.active & table.pinned).nonzero()[0]
+    weighty = (table.active & ~table.pinned & (table.importances >= IMPORTANT)).nonzero()[0]
     important = without_repeats(salient(pinned), depth) + varied(salient(weighty), depth, language)
     recent = varied(lambda count: table.at(most_recent(table, count)), depth, language)
     return [
@@ -93,7 +98,7 @@ def memory_sections(
     wording: Wording,
     shorten: Shorten,
     mark: Mark,
-) -> tuple[list[Section], dict[Item, Memory]]:
+) -> MemorySections:
     """A memory of several kinds stands once, with its best usefulness.
 
     The query claims last, so a new one changes a prompt's end and not its beginning. `said` is the
@@ -124,7 +129,8 @@ def memory_sections(
         section.items.reverse()  # Of memories with one timestamp, the later added ranked first.
         section.items.sort(key=lambda item: memories[item].timestamp)
         sections.append(section)
-    return sections, memories
+    first_hand = {text: item for (text, source), (item, _) in items.items() if not source}
+    return MemorySections(sections, memories, first_hand)
 
 
 def _line(candidate: Candidate, gist: str, now: float, wording: Wording, mark: Mark) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from folkmind.search.repeats import Saying, are_alike, outline, saying
+from folkmind.search.repeats import Saying, are_alike, may_be_alike, outline, saying
 from folkmind_protocol.memories import Memory
 
 Fetch: TypeAlias = Callable[[int], list[Memory]]
@@ -68,15 +68,17 @@ def _thinned(candidates: list[Candidate], count: int, language: str, kept: int) 
     """One more than `kept` is no series yet: it may be a fact and its correction."""
     shown: dict[str, Candidate] = {}
     by_origin: dict[tuple[str, bool], list[_Series]] = {}
+    seen: set[str] = set()
     for each in candidates:
         memory = each.memory
         terms = outline(memory, language)
         known = by_origin.setdefault((memory.source, memory.secret), [])
-        for series in known:
+        for series in known if may_be_alike(terms, seen) else ():
             if are_alike(terms, series.outline):
                 break
         else:
             known.append(series := _Series(terms))
+            seen |= terms
         members = series.members
         if len(members) <= kept:
             if len(shown) == count:

@@ -18,7 +18,15 @@ _REMEMBERED_LENGTH = 400
 
 def estimate_tokens(text: str) -> int:
     """Errs on the high side, so that a budget holds whichever model reads the text."""
-    return _remembered(text) if len(text) <= _REMEMBERED_LENGTH else _estimate(text)
+    if len(text) <= _REMEMBERED_LENGTH:
+        return _remembered(text)
+    # The lines of a whole prompt have just been counted, each with the break before it.
+    first, *others = text.split("\n")
+    return _in_line(first) + sum(_in_line("\n" + line) for line in others)
+
+
+def _in_line(line: str) -> int:
+    return _remembered(line) if len(line) <= _REMEMBERED_LENGTH else _estimate(line)
 
 
 def _estimate(text: str) -> int:

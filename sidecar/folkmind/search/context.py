@@ -6,12 +6,17 @@ gains nothing from a neighbour with the same topics as its own, so equal memorie
 
 import numpy as np
 
-from folkmind.search.sequence import MemorySequence, Places, Scores
+from folkmind.memory.table import Mask
+from folkmind.search.sequence import MemorySequence, Places, Scores, largest
 from folkmind.search.vocabulary import Query
 
 _TOPICS = 8
 _BITS = 2.0 ** np.arange(_TOPICS)
-_HAS_TOPIC = (np.arange(256)[:, None] >> np.arange(_TOPICS) & 1).astype(np.float64)
+# For each number of topics, a row for each byte that they can make.
+_HAS_TOPIC = [
+    (np.arange(2**topics)[:, None] >> np.arange(topics) & 1).astype(np.float64)
+    for topics in range(_TOPICS + 1)
+]
 
 # Arrays of neighbours are by distance, then by side (before, after), then by memory.
 _DISTANCES = np.arange(1, 9).reshape(-1, 1, 1)
@@ -39,20 +44,21 @@ class Context:
         spans = query.spans[: min(query.topics, _TOPICS)]
         bits = _BITS[: len(spans)].repeat(spans)
         self._topics = np.bincount(entries[: len(bits)], bits, sequence.size).astype(np.uint8)
-        self._has_topic = _HAS_TOPIC[:, : len(spans)]
+        self._has_topic = _HAS_TOPIC[len(spans)]
         self._weights: Scores = self._has_topic.dot(query.weights[: len(spans)])
+        # As bytes, so that multiplying by them converts nothing.
+        self._continues = sequence.continues[: sequence.size].view(np.uint8)
         self._before = np.zeros(sequence.size, np.uint8)
-        np.multiply(self._topics[:-1], sequence.continues[1 : sequence.size], self._before[1:])
+        np.multiply(self._topics[:-1], self._continues[1:], self._before[1:])
 
-    def dependants(self) -> Places:
+    def dependants(self) -> Mask:
         """The memories that answer or refer back to one with a topic of the query."""
-        depends = self._sequence.depends[: self._sequence.size]
-        return np.logical_and(self._before, depends).nonzero()[0]
+        return self._before.astype(np.bool_) & self._sequence.depends[: len(self._before)]
 
     def next_door(self, places: Places) -> Scores:
         """The weight of the topics that each lacks and its two nearest neighbours have."""
         topics, around = self._topics, self._before.copy()
-        around[:-1] |= topics[1:] * self._sequence.continues[1 : len(topics)]
+        around[:-1] |= topics[1:] * self._continues[1:]
         around &= ~topics
         return self._weights.take(around.take(places))
 
@@ -60,21 +66,21 @@ class Context:
         """`shares` say how much of the query each term is."""
         sequence = self._sequence
         neighbours = places + _OFFSETS
-        in_scene = sequence.continues.take(places + _JOINS, mode="clip")
-        np.logical_and.accumulate(in_scene, out=in_scene)
-        theirs, own = (
-            self._topics.take(neighbours, mode="clip") * in_scene,
-            self._topics.take(places),
-        )
+        in_scene = np.bitwise_and.accumulate(self._continues.take(places + _JOINS, mode="clip"))
+        theirs = self._topics.take(neighbours, mode="clip") * in_scene
+        own = self._topics.take(places)
         met = np.bitwise_or.accumulate(theirs & ~own)
-        share_of = self._has_topic @ shares[: self._has_topic.shape[1]]
+        share_of = self._has_topic.dot(shares[: self._has_topic.shape[1]])
 
-        near = self._weights.take(theirs[:_NEAR] * (theirs[:_NEAR] != own))
+        nearest = theirs[:_NEAR]
+        near = self._weights.take(nearest * (nearest != own).view(np.uint8))
         near *= sequence.brevity.take(neighbours[:_NEAR], mode="clip")
-        near /= (self._weights.take(own) * sequence.brevity.take(places)).max() or near.max() or 1
+        best = largest(self._weights.take(own) * sequence.brevity.take(places))
+        near /= best or largest(near) or 1
+        before = met[:, 0]
         signals = {
-            "words_before": np.add.reduce(share_of.take(met[:, 0]) * _BEFORE_STEPS),
-            "words_in_scene": np.add.reduce(share_of.take(met[:, 0] | met[:, 1]) * _SCENE_STEPS),
+            "words_before": np.add.reduce(share_of.take(before) * _BEFORE_STEPS),
+            "words_in_scene": np.add.reduce(share_of.take(before | met[:, 1]) * _SCENE_STEPS),
             "matches_near": np.add.reduce(near.reshape(-1, len(places)) * _FADING),
         }
         # For a single word, the memory that has it should lead.

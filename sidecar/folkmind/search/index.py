@@ -143,13 +143,17 @@ class SearchIndex:
         sayings = self._sequence.sayings[: self._sequence.end]
         return int(np.count_nonzero(sayings == hash(saying(memory))))
 
-    def _credences(self, disbelieved: Collection[str]) -> Scores:
+    def _credences(self, places: Places, disbelieved: Collection[str]) -> Scores | None:
+        """None if all are fully believed."""
         credences, row_of = self._sequence.credences, self._table.row_of
         if disbelieved:
-            places = self._sequence.place_of[[row_of[id_] for id_ in disbelieved if id_ in row_of]]
+            lost = self._sequence.place_of[[row_of[id_] for id_ in disbelieved if id_ in row_of]]
             credences = credences.copy()
-            credences[places] = np.minimum(credences[places], 0)
-        return credences
+            credences[lost] = np.minimum(credences[lost], 0)
+        elif not self._sequence.may_have_doubts:
+            return None
+        credences = credences.take(places)
+        return credences if credences.min() < 1 else None
 
     def shortlist(self, search: Search) -> Shortlist | None:
         """None if nothing matches."""
@@ -162,8 +166,8 @@ class SearchIndex:
             return None
         named = relevance.named(places)
         estimates = relevance.estimate(places, named)
-        credences = self._credences(search.disbelieved).take(places)
-        if has_doubts := credences.min() < 1:
+        credences = self._credences(places, search.disbelieved)
+        if credences is not None:
             estimates *= belief_factor(credences)
             estimates[best_believed(estimates, credences)] *= _CERTAIN
 
@@ -186,18 +190,17 @@ class SearchIndex:
         order = np.lexsort((timestamps, estimates.take(chosen) * freshness * importance))[::-1]
         if search.without_repeats:
             sayings = sequence.sayings.take(places.take(chosen.take(order)))
-            order = order.take(np.sort(np.unique(sayings, return_index=True)[1]))
+            order = order.take(_firsts(sayings.tolist()))
         order = order[: max(search.count, _RESCORED)]
         chosen = chosen.take(order)
         places = places.take(chosen)
         factors = {"recency": freshness.take(order), "importance": importance.take(order)}
-        if has_doubts:
+        if credences is not None:
             credences = credences.take(chosen)
             factors["belief"] = belief_factor(credences)
         rescoring = Rescoring(relevance, places, None if named is None else named.take(chosen))
-        doubts = credences if has_doubts else None
         return Shortlist(
-            places, rows.take(order), rescoring, factors, timestamps.take(order), doubts
+            places, rows.take(order), rescoring, factors, timestamps.take(order), credences
         )
 
     def _relevance(self, search: Search) -> Relevance:
@@ -223,6 +226,14 @@ class SearchIndex:
             winners = believed_first(winners, shortlist.credences, count)
         winners = winners[:count]
         return scores, winners, self._table.at(shortlist.rows.take(winners))
+
+
+def _firsts(values: list[int]) -> list[int]:
+    """The position at which each different value first stands."""
+    firsts: dict[int, int] = {}
+    for position, value in enumerate(values):
+        firsts.setdefault(value, position)
+    return list(firsts.values())
 
 
 def _within_reach(scores: Scores, count: int, settings: WorldSettings) -> NDArray[np.intp]:

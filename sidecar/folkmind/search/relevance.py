@@ -53,14 +53,14 @@ class Relevance:
         values *= sequence.brevity.take(places)
         words = np.bincount(places, values, sequence.size).astype(np.float64, copy=False)
         self.parts = {"words": words}
-        self.matched = words > 0
+        self.matched = words > 0.0
         if query.matching < len(query.terms):
             matching = places[: sum(query.spans[: query.matching])]
             self.matched &= np.bincount(matching, minlength=sequence.size) > 0
         if query.needs_every_term:
             self.matched &= np.bincount(places, minlength=sequence.size) == len(query.terms)
         self.context = Context(query, places, sequence)
-        self.matched[self.context.dependants()] = True
+        self.matched |= self.context.dependants()
 
     def add_time(self, table: MemoryTable) -> None:
         """A period counts like a word that the memories of that period have."""

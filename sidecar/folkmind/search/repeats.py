@@ -24,6 +24,11 @@ def outline(memory: Memory, language: str) -> frozenset[str]:
     return _outline((memory.summary or memory.content)[:_CHARACTERS_COMPARED], language)
 
 
+def may_be_alike(terms: frozenset[str], others: set[str]) -> bool:
+    """False if it is like none of the outlines whose terms are all in `others`."""
+    return len(terms & others) >= max(_FEWEST_SHARED, _LEAST_SHARE * len(terms))
+
+
 def are_alike(first: frozenset[str], second: frozenset[str]) -> bool:
     shared = len(first & second)
     return shared >= _FEWEST_SHARED and shared >= _LEAST_SHARE * max(len(first), len(second))

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from folkmind.search.relevance import Relevance
-from folkmind.search.sequence import Places, Scores
+from folkmind.search.sequence import Places, Scores, largest
 from folkmind.search.weights import BY_WORDS, WITH_A_MODEL
 from folkmind_protocol.settings import WorldSettings
 
@@ -42,7 +42,7 @@ class Rescoring:
         query = relevance.query
         shortness = min(max(2 - len(query.terms) / _SHORT_QUERY, 0), 1)
         self.strength = 0.0 if query.asks_only_time else shortness
-        self.unit = float(self.match.max()) or 1.0
+        self.unit = largest(self.match) or 1.0
         self._weights = BY_WORDS if relevance.closeness is None else WITH_A_MODEL
 
     def scores(self) -> Scores:
@@ -82,11 +82,11 @@ def _signals(relevance: Relevance, places: Places, named: Scores | None) -> dict
     """Each is from 0 to about 1. Those that do not apply to the query are left out."""
     query, sequence = relevance.query, relevance.sequence
     roots = list(map(math.sqrt, query.weights))
-    shares = np.divide(roots, sum(roots) or 1)
+    shares = np.array(roots) / (sum(roots) or 1.0)
     signals = relevance.context.signals(places, shares, relevance.closeness)
     signals["coverage"] = relevance.sum_of_terms(shares, places)
-    signals["length"] = 1 - sequence.brevity.take(places)
-    signals["states"] = np.where(sequence.asks.take(places), 0.0, 1.0)
+    signals["length"] = 1.0 - sequence.brevity.take(places)
+    signals["states"] = sequence.states.take(places).astype(np.float64)
     if named is not None:
         signals["named"] = named
     if relevance.period_fit is not None:

@@ -20,13 +20,18 @@ MARGIN = 1
 NOWHERE = 0
 """The place of a row that is not indexed, and of the separator in a read of postings."""
 
-_COLUMNS = ("rows", "brevity", "credences", "sayings", "asks", "continues", "depends")
+_COLUMNS = ("rows", "brevity", "credences", "sayings", "states", "continues", "depends")
 _APART, _CONTINUES, _DEPENDS = range(3)
 _LONGEST_PAUSE = 600
 _NO_LOCATION = Memory._field_defaults["location"]
 _SPEAKER_LABEL_LENGTH = 32
 _TYPICAL_LENGTH = 20
 _REFERS_BACK = re.compile(r"\W*(?:\w+\W+){0,5}?(?:he|she|they)\b|[他她彼]", re.IGNORECASE).match
+
+
+def largest(scores: Scores) -> float:
+    """Several times quicker than `max` for the short arrays of a search."""
+    return scores.item(scores.argmax())
 
 
 class MemorySequence:
@@ -45,9 +50,12 @@ class MemorySequence:
         """Near 1 for a short memory, and less for a long one, which matches more by chance."""
         self.credences = np.zeros(self.size, np.float64)
         """The confidence, or -1 for what is refuted."""
+        self.may_have_doubts = False
+        """Whether any credence has ever been below 1."""
         self.sayings = np.zeros(self.size, np.int64)
         """Equal for repeats. These are hashes, so they differ from one run to the next."""
-        self.asks = np.zeros(self.size, np.bool_)
+        self.states = np.zeros(self.size, np.bool_)
+        """False for a question."""
         self.continues = np.zeros(self.size, np.bool_)
         """Whether it is in one scene with the memory before it."""
         self.depends = np.zeros(self.size, np.bool_)
@@ -102,9 +110,11 @@ class MemorySequence:
 
     def _describe(self, start: int, memories: list[Memory]) -> None:
         places = slice(start, start + len(memories))
-        self.credences[places] = [-1.0 if each.refuted else each.confidence for each in memories]
+        credences = [-1.0 if each.refuted else each.confidence for each in memories]
+        self.credences[places] = credences
+        self.may_have_doubts |= min(credences) < 1
         self.sayings[places] = list(map(hash, map(saying, memories)))
-        self.asks[places] = list(map(_asks, memories))
+        self.states[places] = [not asks for asks in map(_asks, memories)]
 
     def _join(self, start: int, memories: Sequence[Memory | None]) -> None:
         befores = [self._at(start - 1), *memories]

@@ -64,6 +64,8 @@ class BeliefsInPrompt:
         fill = self._wording.fill
         if memory.refuted:
             return fill("refuted", text=text)
+        if not memory.facts:
+            return text
         judged = [(fact, self._mind.verdict_on(fact)) for fact in memory.facts]
         lost = [(fact, verdict) for fact, verdict in judged if verdict and verdict.is_beaten]
         if lost:

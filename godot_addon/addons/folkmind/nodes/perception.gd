@@ -7,6 +7,10 @@ extends RefCounted
 ## The ids of the nodes that are no walls, as a set. They are the characters' bodies.
 var _bodies := {}
 var _characters: Array[FolkmindCharacter]
+## They keep the bodies that they have passed, so that a crowd costs each body only one more cast.
+var _rays: Dictionary[String, RefCounted] = {}
+## What an event's source is part of is no wall either.
+var _source_parent: Node
 
 
 func _init(characters: Array[FolkmindCharacter]) -> void:
@@ -15,6 +19,7 @@ func _init(characters: Array[FolkmindCharacter]) -> void:
 
 ## [param source] is a [FolkmindEventSource2D] or a [FolkmindEventSource3D].
 func find_witnesses(source: Node) -> Array[String]:
+	_source_parent = source.get_parent()
 	var names := {}
 	for character in _characters:
 		if not character.can_witness:
@@ -32,20 +37,21 @@ static func get_world(place: Node) -> Resource:
 	return place.get_world_2d() if place is Node2D else place.get_world_3d()
 
 
-## Neither characters, nor what the two places are part of, count as walls.
 func has_wall_between(from: Node, to: Node, wall_mask: int) -> bool:
 	if wall_mask == 0 or from.global_position.is_equal_approx(to.global_position):
 		return false
 	var ray_class := "PhysicsRayQueryParameters" + ("2D" if from is Node2D else "3D")
 	if not ClassDB.class_exists(ray_class):
 		return false
-	var ray: RefCounted = ClassDB.instantiate(ray_class)
+	if not _rays.has(ray_class):
+		_rays[ray_class] = ClassDB.instantiate(ray_class)
+	var ray := _rays[ray_class]
 	ray.from = from.global_position
 	ray.to = to.global_position
 	ray.collision_mask = wall_mask
 	var space: Object = get_world(from).direct_space_state
 	var hit: Dictionary = space.intersect_ray(ray)
-	while hit and (_is_body(hit.collider) or _is_part_of(to, hit.collider)):
+	while hit and (_is_body(hit.collider) or _holds_the_source(hit.collider)):
 		ray.exclude += Array([hit.rid], TYPE_RID, &"", null)
 		hit = space.intersect_ray(ray)
 	return not hit.is_empty()
@@ -74,9 +80,9 @@ func _is_body(collider: Object) -> bool:
 	return collider != null and _bodies.has(collider.get_instance_id())
 
 
-func _is_part_of(place: Node, collider: Object) -> bool:
-	var parent := place.get_parent()
-	return collider == parent and _is_kind(parent, "CollisionObject")
+## A tile map is a collider too, but its walls stay walls.
+func _holds_the_source(collider: Object) -> bool:
+	return collider == _source_parent and _is_kind(_source_parent, "CollisionObject")
 
 
 ## A static body counts only as the parent, since a whole house may be one, with people in it.

@@ -7,8 +7,7 @@ extends Resource
 ## Save one as [code]res://folkmind_library.tres[/code], and Folkmind's nodes use it. For another
 ## place, change the project setting [code]folkmind/library/file[/code].
 
-const _SETTING := "folkmind/library/file"
-const _DEFAULT_FILE := "res://folkmind_library.tres"
+const _Settings := preload("../settings.gd")
 
 ## What can happen.
 @export var events: Array[FolkmindEvent] = []
@@ -30,7 +29,7 @@ func activate() -> void:
 
 
 static func _get_file() -> String:
-	return ProjectSettings.get_setting(_SETTING, _DEFAULT_FILE)
+	return _Settings.get_value("library/file")
 
 
 ## Null if the file is missing, or is something else.

@@ -7,6 +7,7 @@ const TEMPLATE := "folkmind"
 ## The key for a hash of the content that was made from them. It shows if the game has edited that.
 const HASH := "folkmind_hash"
 
+static var _crypto := Crypto.new()
 static var _placeholder := RegEx.create_from_string("\\{([^{}\\s]+)\\}")
 static var _temporary_ending := RegEx.create_from_string("#[0-9a-f]{12}$")
 
@@ -41,7 +42,7 @@ static func list_placeholders(text: String) -> PackedStringArray:
 
 ## The ending is random, since other characters remember those of earlier runs by their names.
 static func make_unique_name(name: String) -> String:
-	return "%s#%s" % [plain_name(name), Crypto.new().generate_random_bytes(6).hex_encode()]
+	return "%s#%s" % [plain_name(name), _crypto.generate_random_bytes(6).hex_encode()]
 
 
 static func plain_name(name: String) -> String:

@@ -99,6 +99,11 @@ def test_the_speakers_own_words_stand_in_for_a_note_that_has_none_of_them(small,
     assert blocks(small)["human"] == kept
 
 
+def test_what_only_the_character_said_is_no_note_on_the_speaker(small, model):
+    model.will(Says("My niece keeps geese."), notes_that("Has a niece."))
+    assert talk(small, "any news")["tools"] == []
+
+
 def test_a_fact_goes_to_the_chosen_block_but_never_to_the_persona(small, model):
     small.define_block("Mara", "debts", "")
     for label, note in (("debts", "Owes ten."), ("persona", "Owes six.")):

@@ -103,7 +103,9 @@ class NoteTaker:
         text, is_single = part.note, part.about in ONE_AT_A_TIME
         # A bare "no" means what the question before it asked.
         if not share_a_word(text, f"{self._line.before} {said}"):
-            if all(each[-1] in "?？" for each in statements(said)):
+            only_asks = all(each[-1] in "?？" for each in statements(said))
+            # Or the model noted what the character said.
+            if only_asks or share_a_word(text, self._line.reply):
                 return None
             # Translated, reworded or invented. The speaker's own words are right in each case.
             text, is_single = f'"{said[: _LONG_LINE["low"]]}"', False

@@ -8,7 +8,7 @@ from tests.secrets.prying import EVERYTHING
 from tests.secrets.village import CANARY, at_rest, do, opened, populate, secrets_of
 
 # These tell of the sidecar's work and of bytes on disk, which the manual admits.
-MEASURES = ("get_world_info", "list_slots")
+MEASURES = ("get_world_info", "list_slots", "list_definitions")
 
 
 async def pry(caller, backend):

@@ -2,6 +2,7 @@ import pytest
 
 import folkmind
 from folkmind.prompt.budget import Item, Section, fit
+from folkmind.prompt.tokens import estimate_tokens
 from tests.archive.campaign import play
 from tests.prompt.letter_tokenizer import write_letter_tokenizer
 from tests.sidecars import refused
@@ -68,3 +69,10 @@ def test_the_budget_holds_when_the_whole_counts_for_more_than_its_parts():
     items = [Item(letter, f"\n{letter}", 1 - rank / 10) for rank, letter in enumerate("abcd")]
     fitted = fit([Section("letters", "", items)], 10, lambda text: len(text.split()) ** 2)
     assert (fitted.text, fitted.tokens) == ("a\nb\nc", 9)
+
+
+def test_a_long_text_costs_what_its_lines_and_their_breaks_do():
+    lines = ["Wren bought bread.", "", "他们昨天买了面包 🍞", "word " * 200, ""] * 3
+    expected = sum(map(estimate_tokens, lines)) + len(lines) - 1
+    assert estimate_tokens("\n".join(lines)) == expected
+    assert estimate_tokens("\n" + "word " * 200) == 201

@@ -34,7 +34,8 @@ def _steps(fading: float) -> Scores:
     return -np.diff(worth, append=0).reshape(-1, 1)
 
 
-_BEFORE_STEPS, _SCENE_STEPS = _steps(0.7), _steps(0.9)
+# For the memories before, and for those on either side.
+_STEPS = np.stack([_steps(0.7), _steps(0.9)], axis=1)
 
 
 class Context:
@@ -70,17 +71,18 @@ class Context:
         theirs = self._topics.take(neighbours, mode="clip") * in_scene
         own = self._topics.take(places)
         met = np.bitwise_or.accumulate(theirs & ~own)
+        met[:, 1] |= met[:, 0]
         share_of = self._has_topic.dot(shares[: self._has_topic.shape[1]])
+        words = np.add.reduce(share_of.take(met) * _STEPS)
 
         nearest = theirs[:_NEAR]
         near = self._weights.take(nearest * (nearest != own).view(np.uint8))
         near *= sequence.brevity.take(neighbours[:_NEAR], mode="clip")
         best = largest(self._weights.take(own) * sequence.brevity.take(places))
         near /= best or largest(near) or 1
-        before = met[:, 0]
         signals = {
-            "words_before": np.add.reduce(share_of.take(before) * _BEFORE_STEPS),
-            "words_in_scene": np.add.reduce(share_of.take(before | met[:, 1]) * _SCENE_STEPS),
+            "words_before": words[0],
+            "words_in_scene": words[1],
             "matches_near": np.add.reduce(near.reshape(-1, len(places)) * _FADING),
         }
         # For a single word, the memory that has it should lead.

@@ -191,7 +191,7 @@ class SearchIndex:
         if search.without_repeats:
             sayings = sequence.sayings.take(places.take(chosen.take(order)))
             order = order.take(_firsts(sayings.tolist()))
-        order = order[: max(search.count, _RESCORED)]
+        order = order[: max(search.count, _RESCORED)].copy()  # Or each `take` would copy it.
         chosen = chosen.take(order)
         places = places.take(chosen)
         factors = {"recency": freshness.take(order), "importance": importance.take(order)}
@@ -213,7 +213,9 @@ class SearchIndex:
         if query.periods:
             relevance.add_time(self._table)
         if search.meaning is not None and settings.semantic_weight:
-            relevance.blend(search.meaning, settings.semantic_weight)
+            relevance.blend(
+                search.meaning, settings.semantic_weight, self._vocabulary.question(query)
+            )
         return relevance
 
     def _ranked(self, shortlist: Shortlist, count: int) -> tuple[Scores, Places, list[Memory]]:
@@ -230,10 +232,8 @@ class SearchIndex:
 
 def _firsts(values: list[int]) -> list[int]:
     """The position at which each different value first stands."""
-    firsts: dict[int, int] = {}
-    for position, value in enumerate(values):
-        firsts.setdefault(value, position)
-    return list(firsts.values())
+    positions = range(len(values))
+    return sorted(dict(zip(reversed(values), reversed(positions), strict=True)).values())
 
 
 def _within_reach(scores: Scores, count: int, settings: WorldSettings) -> NDArray[np.intp]:

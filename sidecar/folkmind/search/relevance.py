@@ -8,7 +8,7 @@ from folkmind.search.context import Context
 from folkmind.search.meaning import Meaning
 from folkmind.search.postings import MOST_REPEATS, Postings
 from folkmind.search.sequence import MARGIN, NOWHERE, MemorySequence, Places, Scores
-from folkmind.search.vocabulary import Query, rarity
+from folkmind.search.vocabulary import Query, Question, rarity
 from folkmind.search.words import DATED
 
 _COUNTS = np.arange(MOST_REPEATS + 1).clip(1)
@@ -44,21 +44,21 @@ class Relevance:
         self._word_scale: Scores | None = None
 
         rows, counts = postings.read(query.terms + query.people)
-        places = sequence.place_of.take(rows)
+        places, size = sequence.place_of.take(rows), sequence.size
         end = sum(query.spans)
         self._named = places[end:], counts[end:]
         self._entries = places = places[:end]
         values = np.array(query.weights).repeat(query.spans)
         values *= _REPEATS.take(counts[:end])
         values *= sequence.brevity.take(places)
-        words = np.bincount(places, values, sequence.size).astype(np.float64, copy=False)
+        words = np.bincount(places, values, size).astype(np.float64, copy=False)
         self.parts = {"words": words}
         self.matched = words > 0.0
         if query.matching < len(query.terms):
             matching = places[: sum(query.spans[: query.matching])]
-            self.matched &= np.bincount(matching, minlength=sequence.size) > 0
+            self.matched &= np.bincount(matching, minlength=size) > 0
         if query.needs_every_term:
-            self.matched &= np.bincount(places, minlength=sequence.size) == len(query.terms)
+            self.matched &= np.bincount(places, minlength=size) == len(query.terms)
         self.context = Context(query, places, sequence)
         self.matched |= self.context.dependants()
 
@@ -83,7 +83,7 @@ class Relevance:
             if self.query.asks_only_time:
                 self.matched[places] |= inside
 
-    def blend(self, meaning: Meaning, share: float) -> None:
+    def blend(self, meaning: Meaning, share: float, question: Question) -> None:
         """Gives `share` of each score to meaning, where the memory has a vector."""
         sequence = self.sequence
         held = slice(MARGIN, sequence.end)
@@ -105,15 +105,15 @@ class Relevance:
         self.closeness[held] = np.maximum(cosines - _CHANCE_LIKENESS, 0)
         self.parts["meaning"] = share * self.closeness
         self.matched[held] |= likeness.plain >= _LEAST_LIKENESS
-        query = self.query
+        asked, names = question
         # A model cannot see that a memory is of the time that is asked about.
         is_timely = self.period_fit is not None and self.period_fit[self.matched].any()
-        if 0 < len(query.asked) <= LONGEST_QUESTION and not is_timely:
+        if 0 < len(asked) <= LONGEST_QUESTION and not is_timely:
             words, topics = (
-                self._sums(np.array([term in terms for term in query.terms]))[held]
-                for terms in (query.asked, query.asked - query.names)
+                self._sums(np.array([term in terms for term in self.query.terms]))[held]
+                for terms in (asked, asked - names)
             )
-            self.matched &= is_answerable(likeness, len(query.asked), words, topics)
+            self.matched &= is_answerable(likeness, len(asked), words, topics)
 
     def estimate(self, places: Places, named: Scores | None) -> Scores:
         """Good enough to choose the memories that are worth scoring properly."""

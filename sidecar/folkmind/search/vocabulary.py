@@ -4,6 +4,7 @@ import math
 import re
 from bisect import bisect
 from collections import Counter
+from collections.abc import Collection
 from itertools import accumulate
 from operator import attrgetter
 from typing import NamedTuple
@@ -18,6 +19,7 @@ from folkmind_protocol.memories import Memory
 
 _NO_LOCATION = Memory._field_defaults["location"]
 _ASKS_WHEN = re.compile(r"\W*(?:when|how long)\b", re.IGNORECASE).match
+_fade = attrgetter("fade")
 
 # A participant's name also scales the whole score, and should not count in full twice.
 _NAME_WEIGHT = 0.5
@@ -56,6 +58,14 @@ class Query(NamedTuple):
     needs_every_term: bool
     unmatched_weight: float
     """What the terms that no memory has would weigh."""
+    words: list[str]
+    wanted: Collection[str]
+    """All of its terms, whether or not a memory has them."""
+
+
+class Question(NamedTuple):
+    """What only a search by meaning needs to know of a query."""
+
     asked: set[str]
     """The terms that ask for something in particular, whether or not a memory has them."""
     names: set[str]
@@ -137,8 +147,7 @@ class Vocabulary:
         if len(weights) > _FEW_TERMS:
             topics, names = _within_budget(topics), _within_budget(names)
         # What happened on a date is often told later, with a word such as "yesterday".
-        asks_when = _ASKS_WHEN(query) is not None or any(each.fade for each in times.periods)
-        capitalised = [word for word in words[1:] if word[0].isupper()]
+        asks_when = _ASKS_WHEN(query) is not None or any(map(_fade, times.periods))
         found = topics + names + time_terms
         spans, terms, values = zip(*found, strict=True) if found else ((), (), ())
         return Query(
@@ -154,9 +163,14 @@ class Vocabulary:
             asks_when and DATED in self.postings,
             every_term,
             unmatched,
-            weights.keys() - self._analyser.general_terms,
-            {name[1] for name in names}.union(*map(self._analyser.__getitem__, capitalised)),
+            words,
+            weights,
         )
+
+    def question(self, query: Query) -> Question:
+        capitalised = [self._analyser[word] for word in query.words[1:] if word[0].isupper()]
+        names = {term.removeprefix(PERSON) for term in query.people}.union(*capitalised)
+        return Question(set(query.wanted) - self._analyser.general_terms, names)
 
     def _wanted(self, words: list[str], runs: list[str]) -> tuple[dict[str, float], list[str]]:
         """A query's terms in order, each with its weight in the query; and its stop words."""

@@ -21,7 +21,7 @@ _CLOSED = re.compile(r"\[/([a-z][a-z0-9_]*)\]").findall
 
 def without_bbcode(text: str) -> str:
     """Other brackets stay, as in "[sic]". A game's own effect is known by its closing tag."""
-    if "[" not in text:
+    if "[" not in text or not _TAG.search(text):
         return text
     closed = set(_CLOSED(text))
 

@@ -7,10 +7,6 @@ from pathlib import Path
 
 import pytest
 
-# Godot may not free scripts that refer to each other when it quits. The test of the help texts
-# checks for that, so that it does not fail every test of the editor.
-LEAKS_AT_EXIT = ("leaked at exit", "still in use at exit")
-
 
 def add_plugin(project, name):
     """Enables the addon, and the script of this name beside the tests as a plugin."""

@@ -11,7 +11,7 @@ import pytest
 import folkmind
 from tests.godot.engine import Project
 from tests.online.hosts import SECRET, Host
-from tests.tools.editors import LEAKS_AT_EXIT, add_plugin
+from tests.tools.editors import add_plugin
 
 HERE = Path(__file__).parent
 
@@ -49,7 +49,7 @@ def shown(imported_project, hosted_address, tmp_path_factory):
     add_driver(project)
     project.environment["HOSTED_ADDRESS"] = json.dumps(hosted_address)
     try:
-        return project.run_editor("--editor", expected_errors=LEAKS_AT_EXIT)
+        return project.run_editor("--editor")
     finally:
         project.close()
 

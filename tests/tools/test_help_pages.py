@@ -4,7 +4,7 @@ import re
 from xml.etree import ElementTree
 
 from tests.godot.engine import ADDON
-from tests.tools.editors import LEAKS_AT_EXIT, add_plugin, virtual_screen
+from tests.tools.editors import add_plugin, virtual_screen
 
 # What a game reaches besides the named classes.
 REACHED = ['"addons/folkmind/generated/async_calls.gd"', '"addons/folkmind/compat/microverse.gd"']
@@ -20,7 +20,7 @@ def test_the_help_page_of_every_class_opens_without_an_error(project):
     # A headless editor has no help pages for scripts.
     with virtual_screen(project) as window:
         arguments = ["--editor", "--rendering-driver", "dummy", *window]
-        titles = project.run_editor(*arguments, expected_errors=LEAKS_AT_EXIT)["pages"]
+        titles = project.run_editor(*arguments)["pages"]
     assert {"MemoryEntry", "FolkmindMemoryManager"} <= CLASSES <= titles.keys()
     assert all(title.endswith(page) for page, title in titles.items()), titles
 

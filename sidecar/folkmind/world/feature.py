@@ -6,10 +6,11 @@ from types import ModuleType
 from typing import Any, Protocol, TypeAlias, TypeVar
 
 from folkmind.world.character import Character
+from folkmind.world.hooks import Hooks
 from folkmind.world.host import Component, Host
 from folkmind.world.questions import Questions
 from folkmind.world.records import Kind
-from folkmind.world.state import Hooks, WorldState
+from folkmind.world.state import WorldState
 from folkmind_protocol.operation import Operation
 
 HandlerT = TypeVar("HandlerT", bound=Callable[..., Any])
@@ -35,7 +36,7 @@ class Job(Protocol):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Feature(Hooks):
+class Feature(Hooks[WorldState]):
     kinds: Sequence[Kind[Any]] = ()
     handlers: Handlers = field(default_factory=dict)
     preparations: Mapping[type[Operation], Preparation] = field(default_factory=dict)

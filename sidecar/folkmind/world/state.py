@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from itertools import count
 from typing import Any, NamedTuple, cast
 
@@ -12,6 +11,7 @@ from folkmind.memory.editor import Edit
 from folkmind.world.callers import Caller
 from folkmind.world.character import Character
 from folkmind.world.dependencies import Changing, Dependencies, TrackedCharacter, TrackedRecords
+from folkmind.world.hooks import Hooks
 from folkmind.world.kinds import CLOCK, IDS_MINTED, LATEST_TIME, MEMORY, SETTINGS, TALLY, Tally
 from folkmind.world.public_character import PublicCharacter
 from folkmind.world.records import AGENT, WORLD, ChangeSet, Kind, Record, Records, ValueT
@@ -66,37 +66,12 @@ class Effects(NamedTuple):
     edits: dict[str, list[Edit]]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Hooks:
-    """What a feature does when something happens elsewhere. Each runs within that write."""
-
-    # Gets the empty state of a new game, and that of the game which ends.
-    on_new_game: Callable[["WorldState", "WorldState"], None] | None = None
-    # Moves stored times by so many seconds, when a world leaves the wall clock. It gets every
-    # character, ready to be changed.
-    on_clock_shift: Callable[["WorldState", list[Character], int], None] | None = None
-    # Gets a character, with its secrets, and edits of its memories. It may make more of them, which
-    # only later features get.
-    on_memories_changed: Callable[["WorldState", Character, list[Edit]], None] | None = None
-    # Runs at the end of every write. On the wall clock, an empty one is made at `next_alarm`.
-    on_write: Callable[["WorldState"], None] | None = None
-    next_alarm: Callable[["WorldState"], float | None] | None = None
-    # Gets a character with the memories that it has lost, and may change its other records.
-    on_memories_forgotten: Callable[[Character, list[Memory]], None] | None = None
-    # Removes what is kept of a character outside its partition. Returns whether there was any.
-    on_character_forgotten: Callable[["WorldState", str], bool] | None = None
-    # Gets every character, ready to be changed. These run in reverse order, so each still sees the
-    # old name in what it builds on.
-    on_character_renamed: Callable[["WorldState", list[Character], Renaming], None] | None = None
-    # The ids of a character's memories that it has stopped believing, near the given ones.
-    disbelieved: Callable[["WorldState", Character, list[Memory]], Iterable[str]] | None = None
-    # Whether a memory id stands for a secret that is not among the character's memories.
-    reserves_secret_id: Callable[[Character, str], bool] | None = None
-
-
 class WorldState:
     def __init__(
-        self, records: Iterable[Record], services: Services, hooks: Sequence[Hooks] = ()
+        self,
+        records: Iterable[Record],
+        services: Services,
+        hooks: Sequence[Hooks["WorldState"]] = (),
     ) -> None:
         self.hooks = hooks
         self.records = self._records = Records()

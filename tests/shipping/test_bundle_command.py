@@ -11,6 +11,7 @@ import threading
 import zipfile
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from importlib import metadata
 from pathlib import Path
 
 import platformdirs
@@ -303,6 +304,24 @@ def test_the_notices_give_each_text_once_and_name_a_part_that_has_none():
     assert (text.count("Permission is granted"), text.count("stands under A")) == (1, 1)
     assert "public domain" in text
     assert unknown == ["libodd"]
+
+
+def test_a_heading_gives_the_licence_of_what_is_shipped(tmp_path):
+    certificates = conda_packages.CondaPackage("ca-certificates", "1", "ISC", {})
+    assert notices.conda_part(certificates).licence == "MPL-2.0"
+    info = tmp_path / "sums-1.dist-info"
+    write(info / "METADATA", "Name: sums\nVersion: 1\nLicense: BSD-3-Clause\n")
+    write(info / "RECORD", "sums-1.dist-info/LICENSE,,\n")
+    carried = "Name: blas\nLicense: MIT\n\nName: quad\nFiles: quad.so\nLicense: LGPL-2.1\n"
+    write(info / "LICENSE", carried)
+    part = notices.wheel_part(metadata.Distribution.at(info))
+    assert part.licence == "BSD-3-Clause; its quad: LGPL-2.1"
+
+
+@pytest.mark.parametrize(("licence", "unknown"), [("BSD-3-Clause", ["A"]), ("GPL-2.0", [])])
+def test_the_gpl_does_not_pass_for_the_text_of_another_licence(licence, unknown):
+    part = notices.Part("A", licence, (b"  GNU GENERAL PUBLIC LICENSE\n Version 2",))
+    assert notices.compose([part])[1] == unknown
 
 
 def test_a_release_holds_the_addon_and_only_the_new_bundle(tmp_path):

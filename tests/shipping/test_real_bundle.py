@@ -48,6 +48,9 @@ def test_the_notices_name_what_came_with_python(built):
         assert f"=\n{title} " in text
     for words in ("PYTHON SOFTWARE FOUNDATION", "Apache License", "Julian R Seward"):
         assert words in text
+    assert "libuuid" not in text
+    assert not [path for path in built.rglob("*uuid*") if path.suffix != ".pyc"]
+    assert ("certificates" in text) == (built / layout.CERTIFICATES).exists()
 
 
 def test_it_ignores_another_python_and_shows_its_help(built, tmp_path):

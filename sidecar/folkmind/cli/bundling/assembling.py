@@ -14,7 +14,7 @@ from folkmind.cli.bundling.notices import Part, compose, conda_part, wheel_part
 from folkmind.cli.scratch import scratch_folder
 
 # Python has code of libmpdec in it even where it does not load that library.
-_ALWAYS_NAMED = ("python", "libmpdec", "ca-certificates")
+_ALWAYS_NAMED = ("python", "libmpdec")
 
 
 def assemble(
@@ -83,4 +83,5 @@ def _python_with_packages(target: Target, extras: Sequence[str]) -> tuple[Files,
     files = within(target.folder, files)
     if target.platform != "windows":
         files[layout.CERTIFICATES] = conda["ca-certificates"].files["ssl/cacert.pem"]
+        used.append("ca-certificates")
     return files, [*(conda_part(conda[name]) for name in used), *wheel_parts]

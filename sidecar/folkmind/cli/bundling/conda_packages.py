@@ -26,10 +26,10 @@ _OLDEST_SYSTEMS = {
     "macos": {"__unix": "0", "__osx": "11.0"},
 }
 # A player's system has the C and C++ libraries. The rest serve modules that a bundle leaves out,
-# and readline would bring the GPL into a game.
+# and readline would bring the GPL into a game. libuuid's package lacks its own licence text.
 _NOT_NEEDED = (
     *("ucrt", "libgcc", "libstdcxx", "libgomp", "_openmp", "ld_impl", "python_abi"),
-    *("tk", "ncurses", "readline", "libnsl", "libxcrypt", "tzdata"),
+    *("tk", "ncurses", "readline", "libnsl", "libuuid", "libxcrypt", "tzdata"),
 )
 _CONSTRAINTS = (
     # Some builds of SQLite take 30 MB of Unicode tables with them.

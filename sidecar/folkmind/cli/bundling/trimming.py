@@ -8,7 +8,7 @@ from folkmind.cli.bundling.layout import PYTHON_VERSION, Files, Target
 
 _UNUSED_STANDARD_MODULES = re.compile(
     r"(_?(curses|dbm|tkinter|test|crypt|xx)|_ctypes_test|_gdbm|config-|distutils|ensurepip|idlelib"
-    r"|lib2to3|nis\.|pydoc_data|readline|site-packages|turtle|venv|lib-dynload)"
+    r"|lib2to3|nis\.|pydoc_data|readline|site-packages|turtle|venv|lib-dynload|_uuid\.)"
 )
 _UNUSED_PACKAGE_FILES = re.compile(
     r"""

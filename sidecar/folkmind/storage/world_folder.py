@@ -26,7 +26,8 @@ from folkmind.storage.fingerprint import Fingerprint, journal_is_sound
 from folkmind.storage.pages import page_of
 from folkmind.storage.slots import SlotFolder
 from folkmind.world import formats
-from folkmind.world.records import KEPT_PARTITIONS, REPLAY, ChangeSet, Record
+from folkmind.world.first_start import starting_records
+from folkmind.world.records import KEPT_PARTITIONS, REPLAY, SETUP, ChangeSet, Record
 from folkmind_protocol.errors import ErrorCode, FolkmindError
 from folkmind_protocol.operations.saves import Slot
 
@@ -68,6 +69,9 @@ class WorldFolder:
         last = 0 if self.is_new else self.database.fence
         fence = self._unwritten_fence = (last // _FENCE_STEP + 1) * _FENCE_STEP
         try:
+            if self.is_new:
+                # Only here, where nobody has yet read the world as empty.
+                self._create(starting_records(self._newest_setup()))
             self._finish_opening()
         except (OSError, sqlite3.OperationalError) as error:
             if not is_out_of_room(error):
@@ -231,10 +235,24 @@ class WorldFolder:
             self.database.fence = self._unwritten_fence
         self._unwritten_fence = 0
 
-    def _create(self) -> None:
+    def _newest_setup(self) -> list[Record]:
+        """From the newest slot that can be read. Each load keeps the world's own from then on."""
+        slots: list[Slot] = []
+        with suppress(FolkmindError):  # No slot may keep the game from starting.
+            slots = self.slots.listing()
+        for slot in slots:
+            with (
+                suppress(FolkmindError),
+                self._scratch_database() as path,
+                self._extracted(slot["name"], path) as database,
+            ):
+                return database.records(SETUP)
+        return []
+
+    def _create(self, records: Sequence[Record] = ()) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
         with self._scratch_database() as path:
-            Database.create(path, ())
+            Database.create(path, records)
             sync_file(path)
             remove_database(self.path)  # A journal without its database belongs to another.
             put_in_place(path, self.path)

@@ -32,6 +32,7 @@ from folkmind.cli.godot_project import PLATFORM
 from folkmind.own_command import own_command
 from folkmind_protocol.errors import FolkmindError
 from tests.godot.engine import ADDON
+from tests.sidecars import run_command
 
 unix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs links or a shell")
 (LINUX,) = layout.TARGETS["linux"]
@@ -304,6 +305,12 @@ def test_the_notices_give_each_text_once_and_name_a_part_that_has_none():
     assert (text.count("Permission is granted"), text.count("stands under A")) == (1, 1)
     assert "public domain" in text
     assert unknown == ["libodd"]
+
+
+@pytest.mark.parametrize(("flag", "choice"), [("--platform", "windows"), ("--extra", "llm")])
+def test_a_wrong_choice_is_refused_in_plain_words(flag, choice):
+    refusal = run_command("bundle", flag, "amiga").stderr
+    assert f"'{flag}': 'amiga' is not one of {choice}," in refusal
 
 
 def test_a_heading_gives_the_licence_of_what_is_shipped(tmp_path):

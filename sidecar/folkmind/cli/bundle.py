@@ -1,6 +1,7 @@
 """`folkmind bundle`: builds a sidecar that runs without Python."""
 
 import sys
+from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -26,6 +27,18 @@ class Platform(StrEnum):
     ALL = "all"
 
 
+def _one_of(choices: type[StrEnum]) -> Callable[[str], StrEnum]:
+    """Typer's own refusal begins with the words "Value error"."""
+
+    def choice(given: str) -> StrEnum:
+        try:
+            return choices(given.lower())
+        except ValueError:
+            raise typer.BadParameter(f"{given!r} is not one of {', '.join(choices)}.") from None
+
+    return choice
+
+
 def bundle(
     project: Annotated[
         Path | None,
@@ -33,7 +46,11 @@ def bundle(
     ] = None,
     extra: Annotated[
         list[Extra] | None,
-        typer.Option(help="Include language models, search by meaning or exact token counts."),
+        typer.Option(
+            parser=_one_of(Extra),
+            metavar="|".join(Extra),
+            help="Include language models, search by meaning or exact token counts.",
+        ),
     ] = None,
     output: Annotated[
         Path | None,
@@ -45,7 +62,10 @@ def bundle(
     platform: Annotated[
         Platform | None,
         typer.Option(
-            help="The platform of the players.", show_default="this one", case_sensitive=False
+            parser=_one_of(Platform),
+            metavar="|".join(Platform),
+            help="The platform of the players.",
+            show_default="this one",
         ),
     ] = None,
     embedding_model: Annotated[

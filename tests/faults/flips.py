@@ -41,7 +41,9 @@ def unless_damaged(call, *arguments):
         return call(*arguments)
     except FolkmindError as error:
         assert error.code in ("damaged", "newer_format"), error
-        assert error.code == "newer_format" or "The newest sound slot is 'good'" in error.message
+        assert (
+            error.code == "newer_format" or "The newest undamaged slot is 'good'" in error.message
+        )
         return error
 
 

@@ -45,7 +45,7 @@ def test_a_changed_or_lost_record_is_damage_for_its_character_and_for_a_save(
         world.load_slot("good")
         with closing(sqlite3.connect(folder.path)) as database, database:
             assert database.execute(change).rowcount
-        with refused("damaged", "'agent:Mara'", "The newest sound slot is 'good'"):
+        with refused("damaged", "'agent:Mara'", "The newest undamaged slot is 'good'"):
             world.get_memories("Mara")
         assert contents(world.get_memories("Wren")) == ["unharmed"]
         with refused("damaged"):
@@ -61,7 +61,7 @@ def test_the_newest_slot_that_passes_its_checksum_is_named(sidecar):
         (path,) = sidecar.data.glob("worlds/*/slots/spoilt-*")
         path.write_bytes(path.read_bytes().replace(b"CREATE", b"CREATF"))
         assert [slot["damaged"] for slot in world.list_slots()] == [True, False, False]
-        with refused("damaged", "'spoilt'", "The newest sound slot is 'sound'"):
+        with refused("damaged", "'spoilt'", "The newest undamaged slot is 'sound'"):
             world.load_slot("spoilt")
 
 
@@ -74,7 +74,7 @@ def test_a_damaged_slot_in_a_database_is_refused_and_listed(tmp_path, database, 
         world.add_memory("Mara", {"content": "kept"})
         world.save_slot("spoilt")
         run_sql(database, f"{change} WHERE slot = (SELECT max(id) FROM folkmind.slots)")
-        with refused("damaged", "'spoilt'", "The newest sound slot is 'sound'"):
+        with refused("damaged", "'spoilt'", "The newest undamaged slot is 'sound'"):
             world.load_slot("spoilt")
         sidecar.restart()
         assert [slot["damaged"] for slot in world.list_slots()] == [True, False]

@@ -40,7 +40,7 @@ def test_the_addons_settings_and_definitions_hold_after_a_recovery(project, faul
     if fault is keep_only_slots:
         assert run["error"] == {}
     else:
-        assert "The newest sound slot is 'good'." in run["error"]["message"]
+        assert "The newest undamaged slot is 'good'." in run["error"]["message"]
     assert (run["slots"], run["recovered"]) == (["good"], True)
     assert (run["backstory"], run["axes"]) == (["I was born at the mill"], ["envy"])
     assert (run["info"]["clock"], run["info"]["settings"]["memory_limit"]) == ("game", 500)
@@ -64,7 +64,7 @@ def test_a_slot_of_a_damaged_world_can_be_deleted(sidecar):
         spoil(sidecar.data, "world")
         sidecar.start()
         world.delete_slot("good")
-        with refused("damaged", "There is no sound slot"):
+        with refused("damaged", "There is no undamaged slot"):
             world.list_agents()
 
 

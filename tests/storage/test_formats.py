@@ -125,7 +125,7 @@ def test_damage_in_format_1_gets_no_checksum_and_its_slot_mends_it(tmp_path, dat
     run_sql(database, """UPDATE folkmind.records SET value = '{"a": 1}' WHERE key = 'fm-2'""")
     for options in ([], [f"--database={database}"]):
         with Sidecar(tmp_path / "data", *options) as sidecar, sidecar.connect() as world:
-            with refused("damaged", "The newest sound slot is 'day 14'"):
+            with refused("damaged", "The newest undamaged slot is 'day 14'"):
                 world.save_slot("day 14")
             world.load_slot("day 14")
             assert world.count_memories("Mara") == 3

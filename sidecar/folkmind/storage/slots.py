@@ -186,7 +186,7 @@ def no_such_slot(name: str, known: Iterable[str]) -> FolkmindError:
 
 def with_way_out(damage: FolkmindError, slots: list[Slot]) -> FolkmindError:
     sound = [quoted(slot["name"]) for slot in slots if not slot["damaged"]]
-    hint = f"The newest sound slot is {sound[0]}." if sound else "There is no sound slot."
+    hint = f"The newest undamaged slot is {sound[0]}." if sound else "There is no undamaged slot."
     return FolkmindError(damage.code, f"{damage.message} {hint}")
 
 

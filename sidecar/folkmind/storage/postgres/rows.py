@@ -177,5 +177,5 @@ def damaged(subject: str, cause: object) -> FolkmindError:
     return FolkmindError(
         ErrorCode.DAMAGED,
         f"{subject} is damaged in the database ({cause}). Its rows were left as they are."
-        " Load a sound slot, import the world, or restore a backup.",
+        " Load an undamaged slot, import the world, or restore a backup.",
     )

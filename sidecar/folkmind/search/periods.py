@@ -132,10 +132,10 @@ def read_periods(
         period = _period(match.groupdict(), now, calendar)
         if period is not None:
             rest = rest.replace(match[0], " ", 1)
-        if period is not None and period not in periods:
-            periods.append(period)
             if match["phrase"] or match["unit"]:
                 phrases.append(match[0])
+        if period is not None and period not in periods:
+            periods.append(period)
             if len(periods) == _MOST_PERIODS:
                 break
     return NamedTimes(periods, phrases, rest)

@@ -144,3 +144,20 @@ def test_on_a_calendar_days_change_at_midnight(game, day_length, midnight):
     }.items():
         found = game.search_memories("Cy", f"what happened {phrase}?")
         assert {int(memory.id) for memory in found} == expected
+
+
+@pytest.mark.parametrize(
+    ("query", "in_part", "whole"),
+    [
+        ("What happened two days ago?", "My brother drowned ten years ago", "It hit two days ago"),
+        ("What happened two days ago?", "He left five days ago", "Two days ago he left"),
+        ("What happened last night?", "The Lantern Night is in autumn", "It snowed last night"),
+        ("Any news this morning?", "I bake every morning", "This morning I baked"),
+        ("两天前发生了什么？", "十天前下雨了", "两天前下雪了"),
+    ],
+)
+def test_a_part_of_a_times_words_is_no_match(query, in_part, whole):
+    for told, found in (([in_part], []), ([in_part, whole], [whole])):
+        mind = Mind(*told)
+        mind.now = 100 * DAY
+        assert mind.contents(query) == found

@@ -56,7 +56,11 @@ class Relevance:
         self.matched = words > 0.0
         if query.matching < len(query.terms):
             matching = places[: sum(query.spans[: query.matching])]
-            self.matched &= np.bincount(matching, minlength=size) > 0
+            is_match = np.bincount(matching, minlength=size) > 0
+            if query.matches_whole_time:
+                of_time = np.bincount(places[len(matching) :], minlength=size)
+                is_match |= of_time == len(query.terms) - query.matching
+            self.matched &= is_match
         if query.needs_every_term:
             self.matched &= np.bincount(places, minlength=size) == len(query.terms)
         self.context = Context(query, places, sequence)
@@ -104,6 +108,8 @@ class Relevance:
         cosines = (likeness.plain + likeness.distinctive) / 2
         self.closeness[held] = np.maximum(cosines - _CHANCE_LIKENESS, 0)
         self.parts["meaning"] = share * self.closeness
+        if self.query.asks_only_time:  # To a model, "last night" is near to every night.
+            return
         self.matched[held] |= likeness.plain >= _LEAST_LIKENESS
         asked, names = question
         # A model cannot see that a memory is of the time that is asked about.

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from folkmind.memory.calendar import Calendar
 from folkmind.search.bulk import bulk_counter
-from folkmind.search.periods import Period, read_periods
+from folkmind.search.periods import NamedTimes, Period, read_periods
 from folkmind.search.postings import Postings
 from folkmind.search.spelling import Spellings
 from folkmind.search.words import CAPITAL, DATED, MARKS, PERSON, STOP, analyser, fold, split
@@ -40,7 +40,7 @@ _MOST_ENTRIES = 250_000
 class Query(NamedTuple):
     terms: tuple[str, ...]
     """Those that some memory has: the topics, rarest first, then the participants' names, and
-    last the words of a time, if they cannot make a match."""
+    last the words of a time, which alone make no match."""
     weights: tuple[float, ...]
     spans: tuple[int, ...]
     """The entries that each term takes in a read of postings, its separator included."""
@@ -48,6 +48,8 @@ class Query(NamedTuple):
     """How many of the terms may lend weight to the memories around them."""
     matching: int
     """How many of the terms can make a match."""
+    matches_whole_time: bool
+    """Whether a memory that has all the words of the time is a match."""
     people: tuple[str, ...]
     """The `PERSON` terms."""
     subjects: int
@@ -113,14 +115,12 @@ class Vocabulary:
         times = read_periods(query[:_READ_FOR_TIMES], words, now, self._language, calendar)
         asks_only_time = bool(times.periods) and self._analyser.is_general(times.rest)
         time_terms = []
-        for term in self._analyser.terms(" ".join(times.relative)) if times.relative else ():
-            if asks_only_time and term in weights:
-                weights[term] = _RELATIVE_TIME_WEIGHT
-            elif term in weights and term not in self._analyser.terms(times.rest):
-                del weights[term]
-                if holders := self.postings.holders(term):
-                    weight = _RELATIVE_TIME_WEIGHT * rarity(holders, memories)
-                    time_terms.append((holders + 1, term, weight))
+        phrase = self._words_of_time(times, asks_only_time) if times.relative else []
+        for term in phrase:
+            weights.pop(term, None)
+            if holders := self.postings.holders(term):
+                weight = _RELATIVE_TIME_WEIGHT * rarity(holders, memories)
+                time_terms.append((holders + 1, term, weight))
         every_term = not (weights or times.periods) and self.postings.has_all(stop_words)
         if every_term:
             weights = dict.fromkeys(stop_words, 1)
@@ -156,6 +156,7 @@ class Vocabulary:
             spans,
             0 if every_term else len(topics),
             len(topics) + len(names),
+            asks_only_time and len(time_terms) == len(phrase),
             tuple([PERSON + name[1] for name in names]),
             min(subjects, len(names)),
             times.periods,
@@ -171,6 +172,14 @@ class Vocabulary:
         capitalised = [self._analyser[word] for word in query.words[1:] if word[0].isupper()]
         names = {term.removeprefix(PERSON) for term in query.people}.union(*capitalised)
         return Question(set(query.wanted) - self._analyser.general_terms, names)
+
+    def _words_of_time(self, times: NamedTimes, asks_only_time: bool) -> list[str]:
+        """Stop words count where the whole phrase can match: "two days ago" is not "days ago"."""
+        terms = dict.fromkeys(self._analyser.terms(" ".join(times.relative)))
+        if asks_only_time:
+            return [term for term in terms if term[0] == STOP or term[0] not in MARKS]
+        others = self._analyser.terms(times.rest)
+        return [term for term in terms if term[0] not in MARKS and term not in others]
 
     def _wanted(self, words: list[str], runs: list[str]) -> tuple[dict[str, float], list[str]]:
         """A query's terms in order, each with its weight in the query; and its stop words."""

@@ -22,7 +22,7 @@ def test_repeats_collapse_with_their_count_and_hide_nothing(game, times, context
         game.build_prompt("Mara", context)["text"],
         game.format_memories_for_prompt("Mara", context),
     ):
-        assert f"Wren bought bread ({times} times)" in text
+        assert f"Wren bought bread (one of {times} times that you remember)" in text
         assert (text.count("bread"), text.count("poisoned")) == (1, 1)
 
 
@@ -32,7 +32,34 @@ def test_old_repeats_do_not_crowd_out_another_match(game, routine):
     live(game, "Wren poisoned the well", *map(routine.format, range(100)), *chores)
     text = game.build_prompt("Mara", {"query": "Wren and bread"})["text"]
     assert "poisoned" in text
-    assert "(100 times)" in text or "(and 96 more like it)" in text
+    assert "one of 100 times" in text or "remember 96 more like it" in text
+
+
+def test_a_count_includes_distant_repeats_and_follows_changes(game):
+    live(game, "Tom drank an ale", *(f"Chore{number}" for number in range(30)), "Tom drank an ale")
+    game.add_memory("Mara", {"content": "Tom drank an ale", "source": "Bo", "timestamp": 0})
+    assert "ale (one of 2 times" in game.build_prompt("Mara")["text"]
+    game.add_memory("Mara", {"id": "third", "content": "Tom drank an ale", "timestamp": 0})
+    assert "ale (one of 3 times" in game.format_memories_for_prompt("Mara")
+    game.forget_memory("Mara", "third")
+    game.configure_prompts({"language": "chinese"})
+    assert "ale（这是你记得的2次中的一次）" in game.build_prompt("Mara")["text"]
+
+
+def test_backstory_and_lore_have_a_time_label_only_if_they_were_given_a_time(game):
+    game.set_time(3 * DAY)
+    backstory = [{"content": "I was born at sea"}, {"content": "I came ashore", "timestamp": 0}]
+    game.define_memories("Mara", [*backstory, {"id": "home", "content": "I live at the mill"}])
+    game.define_group("village", [{"content": "The fair is in autumn"}], ["Mara"])
+    game.update_memory("Mara", "home", {"content": "I moved to the inn"})
+    game.add_memory("Mara", {"content": "It rained"})
+    assert set(game.build_prompt("Mara")["text"].splitlines()[1:]) == {
+        "- I was born at sea",
+        "- The fair is in autumn",
+        "- [3 days ago] I came ashore",
+        "- [Today] I moved to the inn",
+        "- [Today] It rained",
+    }
 
 
 def test_a_series_of_important_memories_takes_one_line(game):
@@ -42,7 +69,7 @@ def test_a_series_of_important_memories_takes_one_line(game):
     assert game.build_prompt("Mara")["text"].splitlines()[1:] == [
         "- [Today] I married Tom",
         "- [Today] My father died",
-        f"- [Today] {raids[-1]} (and 19 more like it)",
+        f"- [Today] {raids[-1]} (you remember 19 more like it, from any day)",
     ]
     assert raids[7] in game.build_prompt("Mara", {"query": "who took 7 sheep?"})["text"]
 

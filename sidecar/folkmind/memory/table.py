@@ -1,6 +1,7 @@
 """One character's memories as numbered rows, with columns for filtering and ranking."""
 
 from array import array
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import compress
 from operator import itemgetter
@@ -57,6 +58,7 @@ class MemoryTable:
         self.secret_rows: set[int] = set()
         self._labelled: dict[_Label, array[int]] = {}
         self._public: MemoryTable | None = None
+        self._times_said: Counter[object] | None = None
 
     def __len__(self) -> int:
         return len(self.row_of)
@@ -97,6 +99,7 @@ class MemoryTable:
     def extend(self, memories: Sequence[Memory]) -> None:
         """Several times faster than `append`, for a table that is being loaded."""
         assert self._public is None
+        self._times_said = None
         if not memories:
             return
         rows = range(len(self.rows), len(self.rows) + len(memories))
@@ -149,8 +152,17 @@ class MemoryTable:
             if memory.secret:
                 self.secret_rows.add(row)
         self._relabel(row, labels_of(old), labels_of(memory))
+        if self._times_said is not None:
+            _recount(self._times_said, old, -1)
+            _recount(self._times_said, memory, 1)
         if self._public is not None:
             self._public.replace(row, unless_secret(memory))
+
+    def times_said(self, memory: Memory) -> int:
+        """How many memories have its words, teller and secrecy. Summaries are not counted."""
+        if self._times_said is None:
+            self._times_said = Counter(map(_words, self))
+        return self._times_said[_words(memory)] if memory.category != SUMMARY_CATEGORY else 0
 
     def is_summary(self, memory_id: str) -> bool:
         """Whether consolidation made this memory. A summary never outlives its last source."""
@@ -242,6 +254,22 @@ def topic_label(subject: str, attribute: str) -> _Label:
 
 def unless_secret(memory: Memory | None) -> Memory | None:
     return None if memory is None or memory.secret else memory
+
+
+def _words(memory: Memory) -> object:
+    if memory.category == SUMMARY_CATEGORY:
+        return None
+    text = memory.summary or memory.content
+    # Mostly the text alone, which takes no further RAM.
+    return (text, memory.source, memory.secret) if memory.source or memory.secret else text
+
+
+def _recount(counts: Counter[object], memory: Memory | None, change: int) -> None:
+    if memory is not None:
+        words = _words(memory)
+        counts[words] += change
+        if not counts[words]:
+            del counts[words]
 
 
 def _text_size(memory: Memory) -> int:

@@ -42,7 +42,7 @@ def memory_line(candidate: Candidate, text: str, now: float | None, wording: Wor
         text = wording.fill("repeated", text=text, count=candidate.times)
     if candidate.similar:
         text = wording.fill("similar", text=text, count=candidate.similar)
-    if now is None:
+    if now is None or not candidate.is_dated:
         return wording.fill("memory_line", text=text)
     label = time_label(candidate.memory.timestamp, now, wording)
     return wording.fill("dated_memory_line", time=label, text=text)
@@ -86,6 +86,7 @@ def format_memories(
         for each in found:
             used[saying(each.memory)] = memory = each.memory
             unused[table.row_of[memory.id]] = False
+            each.times = max(each.times, table.times_said(memory))
             text = as_known(memory, plain_gist(memory), wording, mark)
             lines.append(memory_line(each, text, now if dated else None, wording))
         if found:

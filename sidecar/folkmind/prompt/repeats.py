@@ -21,6 +21,7 @@ class Candidate:
     """How many memories have its very words."""
     similar: int = 0
     """How many others were left out for being nearly the same."""
+    is_dated: bool = True
 
     @property
     def id(self) -> str:

@@ -14,7 +14,6 @@ from folkmind.memory.table import MemoryTable
 from folkmind.search.belief import belief_factor, believed_first, best_believed
 from folkmind.search.meaning import Meaning
 from folkmind.search.relevance import Relevance
-from folkmind.search.repeats import saying
 from folkmind.search.rescoring import Rescoring
 from folkmind.search.sequence import MemorySequence, Places, Scores
 from folkmind.search.vocabulary import Vocabulary
@@ -137,11 +136,6 @@ class SearchIndex:
                 terms, label = explanations[rank]["terms"], term.removeprefix(STOP)
                 terms[label] = terms.get(label, 0) + values.item(rank)
         return explanations
-
-    def times_said(self, memory: Memory) -> int:
-        """How many memories repeat this one, itself included."""
-        sayings = self._sequence.sayings[: self._sequence.end]
-        return int(np.count_nonzero(sayings == hash(saying(memory))))
 
     def _credences(self, places: Places, disbelieved: Collection[str]) -> Scores | None:
         """None if all are fully believed."""

@@ -8,6 +8,7 @@ from folkmind.features.blocks.records import blocks_of
 from folkmind.features.feelings.handlers import get_feelings
 from folkmind.features.feelings.records import axes_of
 from folkmind.features.memories.search import EmbeddedQuery, believed_first, prepare_search
+from folkmind.features.prompts.undated import undated_among
 from folkmind.features.relationships.handlers import get_relationship_score
 from folkmind.memory.entries import gist
 from folkmind.prompt.assembly import Material
@@ -46,6 +47,10 @@ def gather(
     asked, present = [each.memory for each in relevant], {each.name for each in company}
     if evidence := beliefs.evidence(asked, recalled, present, depth):
         recollections.insert(0, Recollection("beliefs", BELIEVED, list(map(Candidate, evidence))))
+    others = [
+        each for kind in recollections if kind.section != "relevant" for each in kind.memories
+    ]
+    _note_dates_and_counts(state, agent, others)
     return Material(
         blocks=blocks_of(state, agent) if context.include_blocks else [],
         history=history,
@@ -80,9 +85,16 @@ def relevant_to(
 
     # The query may ask for the very things in which a series differs, so more of it stays.
     found = varied(fetch, depth, state.settings.language, per_series=depth // 2)
-    for each in found:
-        each.times = index.times_said(each.memory)
+    _note_dates_and_counts(state, agent, found)
     return found
+
+
+def _note_dates_and_counts(state: WorldState, agent: str, candidates: list[Candidate]) -> None:
+    character = state.reading(agent)
+    undated = undated_among(state, character, [each.memory for each in candidates])
+    for each in candidates:
+        each.is_dated = each.memory.id not in undated
+        each.times = max(each.times, character.table.times_said(each.memory))
 
 
 def _company(state: WorldState, agent: str, other: str, *, is_partner: bool) -> Company:

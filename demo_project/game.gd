@@ -8,17 +8,23 @@ const _WAITING_SPEED := 8.0
 const _PLAYER_SPEED := 175.0
 const _REACH := 70.0
 
-var village := Village.new()
+var village: Village
 
-var _deeds := Deeds.new(village)
-var _view := VillageView.new(village)
-var _hud := Hud.new(village)
-var _dialogue := DialogueBox.new(village, _deeds)
+var _view: VillageView
+var _hud: Hud
+var _dialogue: DialogueBox
 var _mind := MindPanel.new()
 var _sheet := Sheet.new()
 ## The villager that was clicked, and is being walked to.
 var _sought: Villager
 var _minutes_to_wait := 0.0
+
+
+func _init(played: Village) -> void:
+	village = played
+	_view = VillageView.new(village)
+	_hud = Hud.new(village)
+	_dialogue = DialogueBox.new(village)
 
 
 func _ready() -> void:
@@ -35,7 +41,7 @@ func _ready() -> void:
 	_hud.face_chosen.connect(_show_mind)
 	_dialogue.troubled.connect(_hud.toast)
 	_dialogue.closed.connect(_on_dialogue_closed)
-	_deeds.done.connect(_on_deed_done)
+	village.deeds.stolen.connect(_on_stolen)
 	MemoryManager.request_failed.connect(_on_request_failed)
 	# Folkmind resumes wherever it left off, so a game with saves begins with one of these.
 	if not Saves.exists(_SLOT) or not _report(Saves.load_game(village, _SLOT), "Welcome back."):
@@ -70,7 +76,7 @@ func _unhandled_input(event: InputEvent) -> void:
 	if event is InputEventMouseButton and event.pressed and event.button_index == MOUSE_BUTTON_LEFT:
 		_on_click(_view.make_input_local(event).position)
 	for action: StringName in [
-		&"talk", &"steal", &"chronicle", &"wait", &"sleep", &"save", &"load"
+		&"talk", &"steal", &"notebook", &"chronicle", &"wait", &"sleep", &"save", &"load"
 	]:
 		if event.is_action_pressed(action):
 			get_viewport().set_input_as_handled()
@@ -82,7 +88,9 @@ func _obey(action: StringName) -> void:
 		&"talk" when _partner():
 			_talk_to(_partner())
 		&"steal" when _seller():
-			_deeds.steal(_seller())
+			village.deeds.steal(_seller())
+		&"notebook":
+			_sheet.open("Who took the bell?", Notebook.read(village))
 		&"chronicle":
 			_sheet.open_chronicle(village)
 		&"close":
@@ -196,9 +204,9 @@ func _on_dialogue_closed() -> void:
 	_mind.hide()
 
 
-func _on_deed_done(text: String, witnesses: Array[String]) -> void:
+func _on_stolen(text: String, witnesses: Array[String]) -> void:
 	_hud.toast("%s %s saw it." % [text, Voice.list(witnesses) if witnesses else "Nobody"])
-	if witnesses and not _dialogue.visible:
+	if witnesses:
 		_view.overheads.show_speech(village.villagers[witnesses[0]], "Thief!", Color("ffc9b8"))
 
 

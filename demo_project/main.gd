@@ -4,8 +4,8 @@ extends Node
 
 func _ready() -> void:
 	if DisplayServer.get_name() == "headless":
-		var playthrough := Playthrough.new()
+		var playthrough := Playthrough.new($Village)
 		add_child(playthrough)
 		get_tree().quit(0 if await playthrough.play() else 1)
 	else:
-		add_child(Game.new())
+		add_child(Game.new($Village))

@@ -37,6 +37,10 @@ static func add(sketch: Sketch, item: String, at: Vector2) -> void:
 		"fish":
 			sketch.shape(here + "m-9 0 q7 -9 14 -1 l4 -4 v10 l-4 -4 q-7 8 -14 -1", "7fb4d1")
 			sketch.dot(at.x - 5, at.y - 0.6, 0.6, "33323c")
+		"bell":
+			sketch.dot(at.x, at.y + 7.5, 2.2, "4a4750")
+			sketch.dot(at.x, at.y - 8, 1.8, "8f9bb0")
+			sketch.shape(here + "m-8.5 6.5 q3 -2.5 3 -8 c0 -8 11 -8 11 0 q0 5.5 3 8 z", "c9d3e3")
 		"eye":
 			sketch.shape(here + "m-10 0 q10 -13 20 0 q-10 13 -20 0", "fffaf0")
 			sketch.dot(at.x, at.y, 4.2, "e08a2e")

@@ -13,8 +13,9 @@ static func configure() -> void:
 	MemoryManager.configure_archive({"event_paths": ["delta.events"]})
 
 
-func note(id: String, text: String, importance: float) -> void:
-	today.append({"id": id, "text": text, "importance": importance})
+func note(memory: MemoryEntry) -> void:
+	if memory:
+		today.append({"id": memory.id, "text": memory.content, "importance": memory.importance})
 
 
 func close_day(day: int, villagers: Array) -> void:
@@ -46,6 +47,7 @@ func read(day: int) -> PackedStringArray:
 
 func _who_knows(id: String) -> String:
 	var names := MemoryManager.who_knows(id)
+	names.erase(Cast.PLAYER)
 	if names.size() == Cast.VILLAGERS.size():
 		return "the whole village"
 	return ("only " if names.size() < 3 else "") + Voice.list(names)

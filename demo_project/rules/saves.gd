@@ -9,6 +9,7 @@ static func new_game(village: Village) -> String:
 		return MemoryManager.last_error.message
 	village.reset()
 	village.share_time()
+	village.mystery.begin()
 	# Turn 0 gives the chronicle's trend its starting point.
 	village.chronicle.close_day(0, village.villagers.values())
 	return ""
@@ -37,6 +38,7 @@ static func load_game(village: Village, slot: String) -> String:
 	if not MemoryManager.load_slot(slot):
 		return MemoryManager.last_error.message
 	village.restore(state)
+	village.mystery.begin()
 	return ""
 
 

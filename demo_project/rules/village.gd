@@ -1,5 +1,5 @@
 class_name Village
-extends RefCounted
+extends Node
 ## The state of a game, and what happens in it as time passes. It draws nothing.
 
 const SIGHT_BY_DAY := 210.0
@@ -8,19 +8,29 @@ const _MINUTES_BETWEEN_CHATS := 30
 
 var clock := Clock.new()
 var chronicle := Chronicle.new()
-var player := Walker.new()
+var deeds := Deeds.new(self)
+var mystery := Mystery.new(self)
 var villagers: Dictionary[String, Villager] = {}
 ## What the player carries: each has an `item`, and the id of its `theft` if it was stolen.
 var bag: Array = []
 ## The villagers whose stand is bare until tomorrow.
 var robbed: Array = []
 
+@onready var player: Walker = $Traveller
+@onready var _source: FolkmindEventSource2D = $Source
+@onready var _gossip: FolkmindGossip = $Gossip
 
-func _init() -> void:
-	Cast.define()
+
+func _ready() -> void:
 	Chronicle.configure()
-	for name: String in Cast.VILLAGERS:
-		villagers[name] = Villager.new(name)
+	for villager: Villager in $Villagers.get_children():
+		villagers[villager.name] = villager
+		MemoryManager.define_block(villager.name, "system_rules", Cast.LAWS, {"read_only": true})
+	# The houses are not physics bodies, so the village has rules of its own for walls.
+	_source.rule = func(mind: FolkmindCharacter, is_near: bool) -> bool:
+		return is_near and Layout.can_see(mind.get_parent().position, _source.position, INF)
+	_gossip.rule = func(one: FolkmindCharacter, other: FolkmindCharacter) -> bool:
+		return one.get_parent().place == other.get_parent().place
 
 
 func pass_time(minutes: float) -> void:
@@ -38,11 +48,31 @@ func sight() -> float:
 
 
 func who_can_see(point: Vector2) -> Array[String]:
-	var names: Array[String] = []
-	for villager: Villager in villagers.values():
-		if not villager.is_indoors() and Layout.can_see(villager.position, point, sight()):
-			names.append(villager.name)
-	return names
+	_source.position = point
+	_source.sight_range = sight()
+	return _source.find_witnesses()
+
+
+## Gives an event of the library to all who can see [param point]. Returns the id of its memory.
+func raise_event(event: String, point: Vector2, other: Villager, actor := "", more := {}) -> String:
+	share_time()
+	var witnesses := who_can_see(point)
+	var id := _source.raise_event(event, actor, more.merged(describe(other)))
+	if witnesses:
+		chronicle.note(villagers[witnesses[0]].mind.memory(id))
+	return id
+
+
+## The arguments for an event that befalls a villager today.
+func describe(other: Villager) -> Dictionary:
+	var arguments := {"other": other.name, "day": clock.day(), "thing": other.role.ware}
+	arguments.item = Cast.ITEMS[other.role.ware]
+	return arguments.merged({"stand": other.role.stand, "chore": other.role.chore})
+
+
+## The library's Memory Id for such an event, so that `knows` can answer "has it happened today?".
+func id_today(event: String, other: String) -> String:
+	return "%s-%s-%d" % [event, other, clock.day()]
 
 
 ## Tells Folkmind the time. Call this before a write, so that its memory is dated rightly.
@@ -58,8 +88,8 @@ func reset() -> void:
 func snapshot() -> Dictionary:
 	var state := {"minutes": clock.minutes, "player": player.position, "today": chronicle.today}
 	state.merge({"bag": bag, "robbed": robbed})
-	for name in villagers:
-		state[name] = villagers[name].position
+	for person in villagers:
+		state[person] = villagers[person].position
 	return state.duplicate(true)
 
 
@@ -75,6 +105,7 @@ func restore(state: Dictionary) -> void:
 		villager.place_at(state.get(villager.name, spot))
 		if villager.position != spot:
 			villager.head_for(spot)
+		villager.live(clock.hour(), 0)
 
 
 func _live_until(end: float) -> void:
@@ -91,62 +122,28 @@ func _on_minute(minute: int) -> void:
 	# Not on the hour, when people set off in the middle of a sentence.
 	if minute % _MINUTES_BETWEEN_CHATS == 5:
 		share_time()
-		_chat(floori(float(minute) / _MINUTES_BETWEEN_CHATS))
+		_gossip.meet()
 		_notice_thefts()
 	elif minute % Clock.DAY == 12 * 60:
-		share_time()
-		_befall()
+		var event: String = Cast.HAPPENINGS.keys()[(clock.day() - 1) % Cast.HAPPENINGS.size()]
+		var villager := villagers[Cast.HAPPENINGS[event]]
+		raise_event(event, villager.position, villager)
 	elif minute % Clock.DAY == 0:
 		share_time()
 		_begin_day()
 
 
-## Wherever villagers stand together, one has a turn to tell another the best news it has.
-func _chat(turn: int) -> void:
-	for place: String in Layout.PLACES:
-		var here := villagers.values().filter(
-			func(other: Villager) -> bool: return other.place == place and not other.is_walking()
-		)
-		if here.size() < 2:
-			continue
-		var speaker: Villager = here.pop_at(turn % here.size())
-		var listener: Villager = here[floori(turn / (here.size() + 1.0)) % here.size()]
-		MemoryManager.gossip(speaker.name, listener.name)
-
-
 ## An owner who did not see a theft still finds the goods gone, and cannot say who took them.
 func _notice_thefts() -> void:
-	for name: String in robbed:
-		if name not in who_can_see(Layout.STANDS[name]):
-			continue
-		if MemoryManager.knows(name, Deeds.id_of("theft", name, clock.day())):
-			continue
-		var role := villagers[name].role
-		var loss := {
-			"id": Deeds.id_of("loss", name, clock.day()),
-			"content":
-			"Somebody stole %s from %s's %s." % [Cast.ITEMS[role.ware], name, role.stand],
-			"category": "event",
-			"importance": 0.6,
-		}
-		# Recording it again under the same id changes nothing.
-		MemoryManager.record_event(loss, [name])
-
-
-func _befall() -> void:
-	var happening := Cast.HAPPENINGS[(clock.day() - 1) % Cast.HAPPENINGS.size()]
-	var memory := {
-		"id": Deeds.id_of("happening", happening[0], clock.day()),
-		"content": happening[1],
-		"category": "event",
-		"importance": 0.55,
-	}
-	var id := MemoryManager.record_event(memory, who_can_see(villagers[happening[0]].position))
-	chronicle.note(id, memory.content, memory.importance)
+	for person: String in robbed:
+		var mind := villagers[person].mind
+		var knows := func(event: String) -> bool: return mind.knows(id_today(event, person))
+		if person in who_can_see(Layout.STANDS[person]) and not ["theft", "loss"].any(knows):
+			mind.witness("loss", "", describe(villagers[person]))
 
 
 func _begin_day() -> void:
 	chronicle.close_day(clock.day() - 1, villagers.values())
 	robbed.clear()
-	for name in villagers:
-		MemoryManager.consolidate_old_memories(name)
+	for person in villagers:
+		MemoryManager.consolidate_old_memories(person)

@@ -7,16 +7,11 @@ enum Attitude { WARY, NEUTRAL, WARM, FRIEND }
 const ATTITUDE_WORDS: Array[String] = ["wary", "undecided", "warm", "a friend"]
 const _PIXELS_A_MINUTE := 11.0
 
-var name: String
-## Its entry in [constant Cast.VILLAGERS].
-var role: Dictionary
 ## Where it is, or is going.
 var place := ""
 
-
-func _init(villager_name: String) -> void:
-	name = villager_name
-	role = Cast.VILLAGERS[name]
+## Its entry in [constant Cast.VILLAGERS].
+@onready var role: Dictionary = Cast.VILLAGERS[name]
 
 
 func live(hour: float, minutes: float) -> void:
@@ -25,6 +20,8 @@ func live(hour: float, minutes: float) -> void:
 		place = due
 		head_for(spot_at(place))
 	walk(minutes * _PIXELS_A_MINUTE)
+	mind.can_witness = not is_indoors()
+	mind.can_gossip = place != "home" and not is_walking()
 
 
 func place_due(hour: float) -> String:
@@ -52,8 +49,7 @@ func is_indoors() -> bool:
 
 ## Trust plus affection toward the player.
 func opinion() -> float:
-	var axes: Dictionary = MemoryManager.get_feelings(name, Cast.PLAYER).get("axes", {})
-	return axes.get("trust", 0.0) + axes.get("affection", 0.0)
+	return mind.feeling(Cast.PLAYER, "trust") + mind.feeling(Cast.PLAYER, "affection")
 
 
 func attitude() -> Attitude:
@@ -65,26 +61,9 @@ func attitude() -> Attitude:
 	return Attitude.WARM if points >= 12 else Attitude.NEUTRAL
 
 
-## Returns the memory that weighs most against the player, or for them. Null if there is none.
-func weightiest_memory(against: bool) -> MemoryEntry:
-	for reason: Dictionary in MemoryManager.get_feelings(name, Cast.PLAYER).get("reasons", []):
+## Returns the id of the memory that weighs most against the player, or for them. It may be "".
+func weightiest_memory(against: bool) -> String:
+	for reason in mind.feelings(Cast.PLAYER).reasons:
 		if reason.memory_id and (reason.change < 0) == against:
-			return MemoryManager.get_memory(name, reason.memory_id)
-	return null
-
-
-## Returns the memory of the player's name: as given, or else as overheard. Null if there is none.
-func name_memory() -> MemoryEntry:
-	for heard: bool in [false, true]:
-		var filter := {"tags": ["name"], "heard": heard, "include_consolidated": true}
-		var found := MemoryManager.get_memories(name, 1, filter)
-		if found:
-			return found[0]
-	return null
-
-
-func block(label: String) -> String:
-	for held: Dictionary in MemoryManager.get_blocks(name):
-		if held.label == label:
-			return held.value
+			return reason.memory_id
 	return ""

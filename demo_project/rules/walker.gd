@@ -1,14 +1,14 @@
 class_name Walker
-extends RefCounted
+extends Node2D
 ## Somebody who finds a way through the village, by road where that is not much longer.
 
 const _CELL := 16.0
 
 static var _grid: AStarGrid2D
 
-var position := Vector2.ZERO
-
 var _route := PackedVector2Array()
+
+@onready var mind: FolkmindCharacter = $Mind
 
 
 func place_at(point: Vector2) -> void:

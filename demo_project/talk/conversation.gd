@@ -23,7 +23,7 @@ var _asked_for_name := false
 func _init(village: Village, partner: Villager) -> void:
 	_village = village
 	villager = partner
-	_replies = Replies.new(partner)
+	_replies = Replies.new(village, partner)
 	MemoryManager.reply_streamed.connect(_on_reply_streamed)
 	MemoryManager.reply_finished.connect(_on_reply_finished)
 	MemoryManager.reply_failed.connect(_on_reply_failed)
@@ -35,8 +35,8 @@ func greet() -> String:
 	return greeting
 
 
-## Says a line to the villager. [signal replied] follows.
-func say(line: String) -> void:
+## Says a line to the villager. [signal replied] follows. The game answers a topic itself.
+func say(line: String, is_topic := false) -> void:
 	interrupt()
 	_line = line.strip_edges()
 	_village.share_time()
@@ -44,7 +44,7 @@ func say(line: String) -> void:
 	_asked_for_name = false
 	if _name_given:
 		Introductions.remember(villager, _name_given)
-	if MemoryManager.get_model_info().get("name"):
+	if not is_topic and MemoryManager.get_model_info().get("name"):
 		var scene := _SCENE % Clock.describe(_village.clock.seconds())
 		_turn = MemoryManager.converse(villager.name, Cast.PLAYER, _line, {"scene": scene})
 	else:

@@ -22,15 +22,21 @@ static func name_in(line: String, was_asked: bool) -> String:
 
 ## The name is an event like any other, so gossip carries it to those who never met the player.
 static func remember(villager: Villager, name: String) -> void:
-	var memory := {
-		"id": "name-" + name,
-		"content": "The traveller's name is %s%s”." % [Voice.QUOTE, name],
-		"participants": [Cast.PLAYER],
-		"importance": 0.7,
-		"tags": ["name"],
-		"metadata": {"name": name},
-	}
-	var known := villager.name_memory()
-	if known and known.id != memory.id:
-		MemoryManager.forget_memory(villager.name, known.id)
-	MemoryManager.record_event(memory, [villager.name])
+	var known := memory_of(villager)
+	if known and name_from(known) != name:
+		villager.mind.forget(known.id)
+	villager.mind.witness("introduction", Cast.PLAYER, {"name": name})
+
+
+## Returns the memory of the player's name: as given, or else as overheard. Null if there is none.
+static func memory_of(villager: Villager) -> MemoryEntry:
+	for heard: bool in [false, true]:
+		var filter := {"tags": ["name"], "heard": heard, "include_consolidated": true}
+		var found := MemoryManager.get_memories(villager.name, 1, filter)
+		if found:
+			return found[0]
+	return null
+
+
+static func name_from(memory: MemoryEntry) -> String:
+	return memory.id.split("-", true, 1)[1]

@@ -15,116 +15,90 @@ const _VERDICTS: Array[String] = [
 ]
 
 var _villager: Villager
-## The memory that was mentioned last, for "who told you?".
-var _topic: MemoryEntry
-var _mentioned := {}
-## Tried in order. What fits none is searched for, or remembered.
-var _intents: Dictionary[String, StringName] = {
-	"my name(?! is)|who am i|remember me": &"_tell_players_name",
-	"who (told|said|says)|says who|how do you know": &"_tell_source",
-	"(think|feel|know) (of|about) me|(trust|like) me": &"_tell_opinion",
-	"what (did|have) i (do|done)": &"_tell_deeds",
-	"who are you|your name|about yourself|what do you (do|sell)": &"_introduce",
-	"sorry|apologi[sz]e|forgive": &"_hear_apology",
-	"(love|like) you|you(.re| are| look) (so |very )?(nice|kind|lovely|great)": &"_hear_compliment",
-	"hate you|shut up|you(.re| are)? (an? |so )?(ugly|stupid|idiot|fool|stink)": &"_hear_insult",
-	"secrets?": &"_tell_secret",
-	"news|gossip|rumou?rs?|what.s (new|up)": &"_tell_news",
-	"you (need|want|wish)|can i (bring|get|help)": &"_tell_wish",
-	"^(hello|hi|hey|good (morning|day|evening))\\W*$|how are you": &"greet",
-	"^(thanks|thank you|bye|goodbye|farewell)": &"_take_leave",
-	"^(ok|okay|yes|no|i see|hm+)\\W*$": &"_nod",
-}
+var _mind: FolkmindCharacter
+var _voice: Voice
+var _inquiry: Inquiry
 
 
-func _init(villager: Villager) -> void:
+func _init(village: Village, villager: Villager) -> void:
 	_villager = villager
+	_mind = villager.mind
+	_voice = Voice.new(_mind)
+	_inquiry = Inquiry.new(village, villager, _voice)
 
 
 func greet() -> String:
 	var attitude := _villager.attitude()
-	var named := _villager.name_memory()
+	var named := Introductions.memory_of(_villager)
 	var deed := _villager.weightiest_memory(attitude == Villager.Attitude.WARY)
-	if deed == null:
+	if deed.is_empty():
 		deed = _villager.weightiest_memory(attitude != Villager.Attitude.WARY)
-	if deed == null and named == null:
+	if deed.is_empty() and named == null:
 		return "Hello, stranger. %s %s" % [_introduce(), NAME_QUESTION]
-	var opening := _OPENINGS[attitude] % (", " + named.metadata.name if named else "")
-	if deed == null and named.source:
+	var opening := _OPENINGS[attitude] % (", " + Introductions.name_from(named) if named else "")
+	if deed.is_empty() and named.source:
 		return "%s %s told me your name." % [opening, named.source]
-	return ("%s %s" % [opening, _mention(deed)]).strip_edges()
+	return ("%s %s" % [opening, _voice.say(deed)]).strip_edges()
 
 
 func has_answer(line: String) -> bool:
-	return _intents.keys().any(_matches.bind(line)) or _recall(line) != null
+	return Intent.new(line, _villager.name).action or _recall(line) != null
 
 
 func answer(line: String) -> String:
-	for pattern in _intents:
-		if _matches(pattern, line):
-			return call(_intents[pattern])
+	var intent := Intent.new(line, _villager.name)
+	if _inquiry.has_method(intent.action):
+		return _inquiry.call(intent.action, intent)
+	if intent.action:
+		return greet() if intent.action == &"greet" else call("_" + intent.action)
 	var found := _recall(line)
-	var asks := "^(who|what|when|where|why|how|do|did|have|is|are|can|tell)"
-	if "?" in line or " " not in line or _matches(asks, line):
-		return _mention(found) if found else "I have not seen or heard anything about that."
-	_remember(line)
+	if intent.is_question:
+		if found == null:
+			# Not "I know nothing of that": it may know, and only have missed the meaning.
+			return "I don't follow you. Ask me in another way."
+		return _introduce() if found.id == "trade-" + _villager.name else _voice.say(found.id)
+	_mind.witness("remark", Cast.PLAYER, {"words": line, "key": line.md5_text()})
 	# A search takes "today" for a period, and then finds anything that happened in it.
-	if found and _is_unmentioned(found) and not _matches("today|tonight|this morning", line):
-		return "That reminds me. " + _mention(found)
+	var has_period := RegEx.create_from_string("(?i)today|tonight|this morning").search(line)
+	if found and _voice.is_new(found) and not has_period:
+		return "That reminds me. " + _voice.say(found.id)
 	return "Is that so? I will remember that."
 
 
+## What the player has only claimed is the answer when the villager knows nothing else.
 func _recall(line: String) -> MemoryEntry:
-	var query := line.replacen("thief", "stole")
-	var found := MemoryManager.search_memories(_villager.name, query, 3, {"secret": false}).filter(
-		func(memory: MemoryEntry) -> bool: return "name" not in memory.tags
-	)
+	var known: Array[MemoryEntry] = []
+	var claimed: Array[MemoryEntry] = []
+	for memory in _mind.recall(line.replacen("thief", "stole"), 20, {"secret": false}):
+		if "remark" in memory.tags or memory.id.begins_with("denial-"):
+			claimed.append(memory)
+		elif "name" not in memory.tags:
+			known.append(memory)
 	# Asked again, a villager goes on to the next best match.
-	var fresh := found.filter(_is_unmentioned)
-	return (fresh + found).front() if found else null
-
-
-func _remember(line: String) -> void:
-	var memory := {
-		"content": "The traveller said, %s%s”" % [Voice.QUOTE, line],
-		"participants": [Cast.PLAYER],
-		"importance": 0.45,
-	}
-	MemoryManager.add_memory(_villager.name, memory)
-
-
-func _mention(memory: MemoryEntry) -> String:
-	if memory:
-		_topic = memory
-		_mentioned[memory.id] = true
-	return Voice.recount(_villager, memory)
-
-
-func _is_unmentioned(memory: MemoryEntry) -> bool:
-	return not _mentioned.has(memory.id)
-
-
-func _matches(pattern: String, line: String) -> bool:
-	return RegEx.create_from_string("(?i)\\b(%s)(\\b|$)" % pattern).search(line) != null
+	var ranked := known.filter(_voice.is_new) + known + claimed
+	return ranked.front() if ranked else null
 
 
 func _tell_players_name() -> String:
-	var named := _villager.name_memory()
+	var named := Introductions.memory_of(_villager)
 	if named == null:
 		return "Nobody has told me your name."
-	_topic = named
+	_voice.topic = named.id
 	var how := "%s told me." % named.source if named.source else "You told me so yourself."
-	return "You are %s. %s" % [named.metadata.name, how]
+	return "You are %s. %s" % [Introductions.name_from(named), how]
 
 
 func _tell_source() -> String:
-	if _topic == null:
+	if _voice.topic.is_empty():
 		return "Told me what?"
-	var chain := MemoryManager.trace_memory(_villager.name, _topic.id)
+	var chain := _mind.trace(_voice.topic)
 	if chain.size() < 2:
 		return "Nobody had to tell me. I know it first-hand."
-	var tellers := chain.slice(1).map(func(step: Dictionary) -> String: return step.agent)
-	var ending := ", who was there." if chain[-1].how == "witnessed" else "."
+	var tellers := PackedStringArray()
+	for step: FolkmindTraceStep in chain.slice(1):
+		tellers.append("you" if step.agent == Cast.PLAYER else step.agent)
+	var was_there := chain[-1].how == "witnessed" and chain[-1].agent != Cast.PLAYER
+	var ending := ", who was there." if was_there else "."
 	return "I had it from %s%s" % [", who had it from ".join(tellers), ending]
 
 
@@ -132,41 +106,52 @@ func _tell_opinion() -> String:
 	var attitude := _villager.attitude()
 	var wary := attitude == Villager.Attitude.WARY
 	var other_side := _villager.weightiest_memory(not wary)
-	var caveat := " Then again... " + _mention(other_side) if other_side else ""
-	var reason := _mention(_villager.weightiest_memory(wary))
+	var caveat := " Then again... " + _voice.say(other_side) if other_side else ""
+	var reason := _voice.say(_villager.weightiest_memory(wary))
 	return ("%s %s" % [_VERDICTS[attitude], reason]).strip_edges() + caveat
 
 
 func _introduce() -> String:
-	return _villager.block("persona")
+	return _mind.persona
 
 
-func _hear_apology() -> String:
+## Each wrong can be apologised for once.
+func _apologise() -> String:
 	var wrong := _villager.weightiest_memory(true)
-	if wrong == null:
+	if wrong.is_empty():
 		return "Whatever for? I know nothing against you."
-	if not Manners.apologise(_villager, wrong):
+	if not _hear_once("apology", wrong):
 		return "So you said. Words are cheap, and presents are not."
-	return _mention(wrong) + " But it takes something to own up."
+	return _voice.say(wrong) + " But it takes something to own up."
 
 
-func _hear_compliment() -> String:
-	return "Oh! You are making me blush." if Manners.compliment(_villager) else "Flatterer."
+func _compliment() -> String:
+	return "Oh! You are making me blush." if _hear_once("compliment") else "Flatterer."
 
 
-func _hear_insult() -> String:
-	return "How dare you! People will hear of this." if Manners.insult(_villager) else "Again?"
+func _insult() -> String:
+	return "How dare you! People will hear of this." if _hear_once("insult") else "Again?"
+
+
+## Words are deeds too: they move feelings, and get talked about. Returns whether these counted.
+func _hear_once(event: String, wrong := "") -> bool:
+	if _mind.knows(("%s-%s-%s" % [_villager.name, event, wrong]).trim_suffix("-")):
+		return false
+	_mind.witness(event, Cast.PLAYER, {"other": _mind, "wrong": wrong})
+	return true
 
 
 func _tell_deeds() -> String:
-	var deeds := MemoryManager.get_memories(_villager.name, 2, {"tags": ["deed"]})
-	return " ".join(deeds.map(_mention)) if deeds else "Nothing that I have seen or heard of."
+	var said := PackedStringArray()
+	for deed: MemoryEntry in MemoryManager.get_memories(_villager.name, 2, {"tags": ["deed"]}):
+		said.append(_voice.say(deed.id))
+	return " ".join(said) if said else "Nothing that I have seen or heard of."
 
 
 func _tell_secret() -> String:
 	if _villager.attitude() != Villager.Attitude.FRIEND:
 		return "I keep my secrets for my friends."
-	return "Not a word to anybody. " + _mention(_backstory("secret"))
+	return "Not a word to anybody. " + _voice.say(_villager.name + "-secret")
 
 
 func _tell_wish() -> String:
@@ -174,16 +159,16 @@ func _tell_wish() -> String:
 	var wish: String = Cast.ITEMS[_villager.role.wish]
 	for gift: MemoryEntry in MemoryManager.get_memories(_villager.name, 20, gifts):
 		if wish in gift.content:
-			return _mention(gift) + " I would not say no to another."
-	return "%s I would love %s." % [_mention(_backstory("wish")), wish]
+			return _voice.say(gift.id) + " I would not say no to another."
+	return "%s I would love %s." % [_voice.say(_villager.name + "-wish"), wish]
 
 
 func _tell_news() -> String:
 	for memory: MemoryEntry in MemoryManager.get_memories(_villager.name, 20):
-		var is_news := memory.source or (memory.category == "event" and "deed" not in memory.tags)
-		if is_news and memory.category != "summary" and "name" not in memory.tags:
-			if _is_unmentioned(memory):
-				return _mention(memory)
+		var is_own_news := memory.category == "event" and memory.actor != Cast.PLAYER
+		if (memory.source or is_own_news) and memory.category != "summary":
+			if "name" not in memory.tags and _voice.is_new(memory):
+				return _voice.say(memory.id)
 	return "I have heard nothing new. Ask me when I have been out and about."
 
 
@@ -193,7 +178,3 @@ func _nod() -> String:
 
 func _take_leave() -> String:
 	return "Hm." if _villager.attitude() == Villager.Attitude.WARY else "Mind how you go."
-
-
-func _backstory(key: String) -> MemoryEntry:
-	return MemoryManager.get_memory(_villager.name, Cast.backstory_id(_villager.name, key))

@@ -5,46 +5,35 @@ extends PanelContainer
 signal closed
 signal troubled(message: String)
 
-const _PROMPTS: Array[String] = [
-	"Any news?",
-	"Who told you?",
-	"What do you think of me?",
-	"What do you need?",
-	"Any secrets?",
-	"I am sorry.",
-]
-
 var _village: Village
-var _deeds: Deeds
 var _talk: Conversation
 var _face := Widgets.icon(null, 84)
 var _name := Widgets.label("", 16, Widgets.INK, true)
 var _said := Widgets.label("", 13, Widgets.FADED)
 var _reply := Widgets.paragraph("", 18)
 var _line := LineEdit.new()
+var _bell_topics := Widgets.row()
+var _other_topics := Widgets.row()
 var _actions := Widgets.row()
 
 
-func _init(village: Village, deeds: Deeds) -> void:
+func _init(village: Village) -> void:
 	_village = village
-	_deeds = deeds
 	add_theme_stylebox_override("panel", Widgets.floating_box())
-	position = Vector2(12, 508)
-	custom_minimum_size = Vector2(884, 200)
+	position = Vector2(12, 480)
+	custom_minimum_size = Vector2(884, 228)
 	_said.size_flags_horizontal = SIZE_EXPAND_FILL
 	_said.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
-	_line.placeholder_text = "Type anything, and press Enter"
+	_line.placeholder_text = "Choose a topic, or type anything and press Enter"
 	_line.max_length = 200
 	_line.keep_editing_on_text_submit = true
 	_line.size_flags_horizontal = SIZE_EXPAND_FILL
 	_line.text_submitted.connect(_say)
-	var chip_of := func(line: String) -> Button: return Widgets.button(line, _say.bind(line), true)
 	var speech := Widgets.column([Widgets.row([_name, _said], 12), Widgets.scroller(_reply)], 2)
 	speech.size_flags_horizontal = SIZE_EXPAND_FILL
 	var top := Widgets.row([_face, speech], 14)
 	top.size_flags_vertical = SIZE_EXPAND_FILL
-	var chips := Widgets.row(_PROMPTS.map(chip_of))
-	add_child(Widgets.column([top, chips, Widgets.row([_line, _actions])], 8))
+	add_child(Widgets.column([top, _bell_topics, _other_topics, Widgets.row([_line, _actions])]))
 	hide()
 
 
@@ -67,22 +56,22 @@ func close() -> void:
 		closed.emit()
 
 
-func _say(line: String) -> void:
+func _say(line: String, is_topic := false) -> void:
 	if line.strip_edges():
 		_line.clear()
 		_show("You: " + line, "…")
-		_talk.say(line)
+		_talk.say(line, is_topic)
 
 
 func _help() -> void:
 	_talk.interrupt()
-	_show("You offer to help %s." % _talk.villager.role.chore, _deeds.help(_talk.villager))
+	_show("You offer to help %s." % _talk.villager.role.chore, _village.deeds.help(_talk.villager))
 
 
 func _give(index: int) -> void:
 	_talk.interrupt()
 	var offer := "You hold out %s." % Cast.ITEMS[_village.bag[index].item]
-	_show(offer, _deeds.give(_talk.villager, index))
+	_show(offer, _village.deeds.give(_talk.villager, index))
 
 
 func _on_replied(text: String, trouble: String) -> void:
@@ -95,6 +84,7 @@ func _show(said: String, reply: String) -> void:
 	_said.text = said
 	_reply.text = reply
 	_face.texture = Widgets.portrait(_talk.villager)
+	_offer_topics()
 	var actions := [Widgets.button("Help", _help)]
 	var offered := {}
 	for index in _village.bag.size():
@@ -104,6 +94,28 @@ func _show(said: String, reply: String) -> void:
 			actions.append(_gift_button(item, index))
 	actions.append(Widgets.button("Leave (Esc)", close, true))
 	Widgets.refill(_actions, actions)
+
+
+func _offer_topics() -> void:
+	var bell := Widgets.icon(ItemArt.texture("bell"), 24)
+	Widgets.refill(_bell_topics, [bell] + _chips(Topics.about_the_bell(_village, _talk.villager)))
+	var lie := Widgets.button("Tell a lie…", _offer_lies, true)
+	lie.add_theme_color_override("font_color", Widgets.BAD)
+	Widgets.refill(_other_topics, _chips(Topics.small_talk(_talk.villager)) + [lie])
+
+
+func _offer_lies() -> void:
+	var lies := _chips(Topics.lies(_village, _talk.villager))
+	Widgets.refill(_bell_topics, lies.slice(0, 3))
+	Widgets.refill(_other_topics, lies.slice(3) + [Widgets.button("Back", _offer_topics)])
+
+
+## What moves the mystery on stands out.
+func _chips(lines: Array[String]) -> Array:
+	var chips := []
+	for line in lines:
+		chips.append(Widgets.button(line, _say.bind(line, true), not line.ends_with("!")))
+	return chips
 
 
 func _gift_button(item: String, index: int) -> Button:

@@ -7,6 +7,7 @@ signal face_chosen(villager: Villager)
 signal commanded(action: StringName)
 
 const _MENU := {
+	&"notebook": "Notebook (N)",
 	&"chronicle": "Chronicle (C)",
 	&"wait": "Wait (T)",
 	&"sleep": "Sleep (Z)",
@@ -21,6 +22,8 @@ var _sky := Widgets.icon(null, 26)
 var _time := Widgets.label("", 16, Widgets.INK, true)
 var _faces := Widgets.row([], 0)
 var _friends := Widgets.label("", 13, Widgets.FADED)
+var _case := Widgets.label("", 13, Widgets.FADED)
+var _hint := ""
 var _bag := Widgets.row([], 4)
 var _bag_shown := [null]
 var _seen := Widgets.label()
@@ -38,7 +41,8 @@ func _init(village: Village) -> void:
 		layer.size = Layout.SIZE
 		layer.mouse_filter = MOUSE_FILTER_IGNORE
 	_time.custom_minimum_size.x = 106
-	var status := Widgets.row([_sky, _time, _faces, _friends], 8)
+	var bell := Widgets.icon(ItemArt.texture("bell"), 24)
+	var status := Widgets.row([_sky, _time, _faces, _friends, bell, _case], 8)
 	_place(Widgets.card(status, Widgets.PAPER, Vector2(12, 2)), PRESET_TOP_LEFT, self)
 	var menu := Widgets.row([], 4)
 	for action: StringName in _MENU:
@@ -55,7 +59,9 @@ func _init(village: Village) -> void:
 	_toast.z_index = 1
 	var mark := func() -> void: _stale = true
 	MemoryManager.feeling_changed.connect(mark.unbind(6))
-	MemoryManager.world_loaded.connect(mark.unbind(2))
+	MemoryManager.belief_changed.connect(mark.unbind(3))
+	MemoryManager.memory_added.connect(mark.unbind(2))
+	MemoryManager.world_loaded.connect(_on_world_loaded.unbind(2))
 
 
 func _process(_delta: float) -> void:
@@ -71,6 +77,7 @@ func _process(_delta: float) -> void:
 		_show_bag()
 	if _stale:
 		_show_faces()
+		_show_case()
 
 
 ## Offers to talk to [param partner] and to rob [param seller]. Either may be null.
@@ -121,6 +128,20 @@ func _show_faces() -> void:
 	if friends == faces.size() and count != _friends.text:
 		toast("All of Heronford is your friend. Ask them for their secrets!")
 	_friends.text = count
+
+
+func _show_case() -> void:
+	var misled := _village.mystery.who_blames(Mystery.SCAPEGOAT).size()
+	_case.text = "Bram is blamed by %d" % misled if misled else "Nobody blames Bram"
+	var hint := Notebook.hint(_village)
+	if _hint and hint != _hint:
+		toast(hint)
+	_hint = hint
+
+
+func _on_world_loaded() -> void:
+	_stale = true
+	_hint = ""
 
 
 func _show_bag() -> void:

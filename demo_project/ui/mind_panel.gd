@@ -30,10 +30,13 @@ func _init() -> void:
 	var header := Widgets.row([_face, names, close], 10)
 	add_child(Widgets.column([header, _bars, _tabs, _query, Widgets.scroller(_entries)], 10))
 	hide()
+	# Wrapped text is tall until it has its width, and a panel does not shrink by itself.
+	minimum_size_changed.connect(reset_size, CONNECT_DEFERRED)
 	# Signals come in bursts, so they only mark the panel, and it is rebuilt once in a frame.
 	var mark := func() -> void: _stale = true
 	MemoryManager.memory_added.connect(mark.unbind(2))
 	MemoryManager.memory_updated.connect(mark.unbind(2))
+	MemoryManager.belief_changed.connect(mark.unbind(3))
 	MemoryManager.block_changed.connect(mark.unbind(4))
 	MemoryManager.feeling_changed.connect(mark.unbind(6))
 	MemoryManager.world_loaded.connect(mark.unbind(2))
@@ -46,7 +49,6 @@ func _process(_delta: float) -> void:
 
 func open(villager: Villager, height: float) -> void:
 	custom_minimum_size = Vector2(360, height)
-	reset_size.call_deferred()
 	_villager = villager
 	_query.text = ""
 	_refresh()
@@ -72,12 +74,14 @@ func _refresh() -> void:
 		var tab := Widgets.button(page, _turn_to.bind(page), page != _page)
 		tab.size_flags_horizontal = SIZE_EXPAND_FILL
 		return tab
-	Widgets.refill(_tabs, ["Memories", "Feelings", "Blocks"].map(tab_of))
+	Widgets.refill(_tabs, ["Memories", "Beliefs", "Feelings", "Blocks"].map(tab_of))
 	_query.visible = _page == "Memories"
 	var entries := []
 	match _page:
 		"Memories":
 			entries = _memories().map(_memory_entry)
+		"Beliefs":
+			entries = _villager.mind.beliefs().filter(_is_open).map(_belief_entry)
 		"Feelings":
 			entries = feelings.get("reasons", []).map(_reason_entry)
 		"Blocks":
@@ -87,7 +91,7 @@ func _refresh() -> void:
 
 func _memories() -> Array:
 	if _query.text.strip_edges():
-		return MemoryManager.search_memories(_villager.name, _query.text, _SHOWN)
+		return _villager.mind.recall(_query.text, _SHOWN)
 	var summaries := MemoryManager.get_memories(_villager.name, 2, {"category": "summary"})
 	var on_mind := MemoryManager.get_memories(_villager.name, _SHOWN)
 	return (
@@ -104,18 +108,34 @@ func _memory_entry(memory: MemoryEntry) -> Control:
 		return _entry(
 			"Summary · %d folded away" % count, memory.content.replace(" | ", "\n"), Color("8a62ad")
 		)
+	if memory.refuted:
+		return _entry("Heard from %s · found to be false" % memory.source, memory.content, Widgets.BAD)
 	if memory.source:
 		var heard := "Heard from %s · %d%% sure" % [memory.source, roundi(memory.confidence * 100)]
 		return _entry(heard, memory.content, Color("b8701c"))
-	if memory.category == "backstory":
-		return _entry("Backstory", memory.content, Widgets.FADED)
+	if memory.category in ["backstory", "lore"]:
+		return _entry(memory.category.capitalize(), memory.content, Widgets.FADED)
 	return _entry("First-hand · " + when, memory.content, Widgets.ACCENT)
+
+
+func _is_open(belief: FolkmindBelief) -> bool:
+	var memory := _villager.mind.memory(belief.memory_id)
+	return memory and not memory.secret
+
+
+func _belief_entry(belief: FolkmindBelief) -> Control:
+	var how := "from " + belief.source if belief.source else "first-hand"
+	var heading := "%s · %s" % [belief.status.capitalize(), how]
+	var value := ("not %s" if belief.negated else "%s") % belief.value
+	var text := "%s, %s: %s" % [belief.subject.capitalize(), belief.attribute.replace("_", " "), value]
+	return _entry(heading, text, Widgets.GOOD if belief.status == "held" else Widgets.BAD)
 
 
 func _reason_entry(reason: Dictionary) -> Control:
 	var when := Clock.describe(reason.timestamp)
 	var heading := "%+d %s · %s" % [roundi(reason.change), reason.axis, when]
-	return _entry(heading, reason.reason, Widgets.GOOD if reason.change > 0 else Widgets.BAD)
+	var why: String = reason.reason if reason.reason else "Was caught in a lie."
+	return _entry(heading, why, Widgets.GOOD if reason.change > 0 else Widgets.BAD)
 
 
 func _block_entry(block: Dictionary) -> Control:

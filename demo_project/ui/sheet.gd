@@ -4,10 +4,12 @@ extends ColorRect
 
 const WELCOME: Array[String] = [
 	"Six people live here, and they remember everything. Can you make friends of them all?",
+	Chronicle.HEADING + "Find the bell",
+	"It vanished from the well at dawn, and people blame Bram. Ask around, and see your notebook.",
 	Chronicle.HEADING + "Be kind",
 	"Tell them your name. Help with a chore, and give what you earn to whoever needs it.",
 	Chronicle.HEADING + "Or don't",
-	"Steal from a stand. Only those inside the pale ring see you, and walls block their view.",
+	"Steal from a stand. Only those inside the pale ring see you. You can lie about it, too.",
 	Chronicle.HEADING + "Then sleep on it",
 	"Villagers gossip when they meet. Tomorrow, talk to somebody who was not there.",
 	Chronicle.HEADING + "Controls",

@@ -5,6 +5,8 @@ extends CanvasLayer
 const _BUBBLE_SECONDS := 4.2
 const _BUBBLE_WIDTH := 210
 const _EARSHOT := 260
+const _CORRECTION := Color("c9f0c0")
+const _HOT_NEWS := Color("ffe9a8")
 const _ABOVE_HEAD := Vector2(0, -68)
 
 var _village: Village
@@ -36,12 +38,16 @@ func _process(_delta: float) -> void:
 		bubble.position.x = clampf(bubble.position.x, 6, Layout.SIZE.x - bubble.size.x - 6)
 
 
-## A note flies from one to the other. The words show if they are near, or about the player.
+## A note flies from one to the other. The words show if they are near, or matter to the player.
 func show_gossip(speaker: Villager, listener: Villager, memory: MemoryEntry) -> void:
-	var about_player := Cast.PLAYER in memory.participants
-	if about_player or speaker.position.distance_to(_village.player.position) < _EARSHOT:
-		var paper := Color("ffe9a8") if about_player else Widgets.PAPER
-		show_speech(speaker, Voice.pass_on(speaker.name, memory), paper)
+	var paper := Widgets.PAPER
+	if speaker.mind.knows(memory.id) and speaker.mind.memory(memory.id).refuted:
+		paper = _CORRECTION
+	elif Cast.PLAYER in memory.participants or memory.facts:
+		paper = _HOT_NEWS
+	if paper != Widgets.PAPER or speaker.position.distance_to(_village.player.position) < _EARSHOT:
+		var rank := [Widgets.PAPER, _HOT_NEWS, _CORRECTION].find(paper)
+		show_speech(speaker, speaker.mind.recount(memory.id, listener.name), paper, rank)
 	var start := speaker.position + Vector2(0, -18)
 	_fly("note", start, listener.position + Vector2(0, -14), 22)
 
@@ -51,7 +57,16 @@ func show_feeling(villager: Villager, warmer: bool) -> void:
 	_fly("heart" if warmer else "frown", start, start + Vector2(8, -22), 0)
 
 
-func show_speech(speaker: Villager, text: String, paper: Color) -> void:
+## Those who meet speak at once, so a bubble gives way to one of at least its [param rank].
+func show_speech(speaker: Villager, text: String, paper: Color, rank := 2) -> void:
+	var near := _bubbles.keys().filter(
+		func(other: Control) -> bool:
+			return _bubbles[other].position.distance_to(speaker.position) < _BUBBLE_WIDTH * 1.1
+	)
+	if near.any(func(other: Control) -> bool: return other.get_meta(&"rank") > rank):
+		return
+	for other: Control in near:
+		_pop(other)
 	var words := Widgets.label(text, 13)
 	if text.length() > 30:
 		words.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
@@ -60,9 +75,7 @@ func show_speech(speaker: Villager, text: String, paper: Color) -> void:
 	words.horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
 	var bubble := Widgets.card(words, paper, Vector2(10, 5))
 	bubble.draw.connect(_draw_tail.bind(bubble, paper))
-	for other: Control in _bubbles.keys():
-		if _bubbles[other].position.distance_to(speaker.position) < _BUBBLE_WIDTH * 0.7:
-			_pop(other)
+	bubble.set_meta(&"rank", rank)
 	_bubbles[bubble] = speaker
 	add_child(bubble)
 	_pin(bubble, speaker.position + _ABOVE_HEAD, 1)

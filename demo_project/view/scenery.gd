@@ -25,6 +25,7 @@ const _NIGHT := Color(0.34, 0.39, 0.66)
 var _tint := CanvasModulate.new()
 var _lights: Array[Sprite2D] = []
 var _wares: Dictionary[String, Sprite2D] = {}
+var _bell: Sprite2D
 var _glow := _make_glow()
 
 
@@ -38,6 +39,10 @@ func _init() -> void:
 		_build_house(villager)
 		_build_stand(villager)
 	_scatter(PropArt.well(), [Layout.WELL])
+	var bell := Sketch.new(Rect2(-12, -56, 24, 24))
+	ItemArt.add(bell, "bell", Vector2(0, -42))
+	_bell = bell.sprite(Layout.WELL + Vector2.DOWN)
+	add_child(_bell)
 	_scatter(PropArt.camp(), [Layout.CAMP])
 	_scatter(PropArt.lamp(), _LAMPS)
 	_scatter(PropArt.bush(), _BUSHES)
@@ -57,7 +62,8 @@ func _init() -> void:
 	_add_light(Layout.CAMP + Vector2(51, 6), Vector2(170, 130), 1)
 
 
-func show_state(darkness: float, robbed: Array) -> void:
+func show_state(darkness: float, robbed: Array, has_bell: bool) -> void:
+	_bell.visible = has_bell
 	var toward_dusk := Color.WHITE.lerp(_DUSK, minf(darkness * 3, 1))
 	_tint.color = toward_dusk.lerp(_NIGHT, smoothstep(0.25, 1.0, darkness))
 	var lit := smoothstep(0.3, 0.9, darkness)

@@ -4,7 +4,7 @@ extends Node2D
 
 const _CLOSE_UP := 1.7
 ## Where on the screen a conversation is shown: clear of the dialogue box and the panel.
-const _STAGE := Vector2(450, 320)
+const _STAGE := Vector2(450, 310)
 
 ## The villager that the camera closes in on, if any.
 var focus: Villager
@@ -36,7 +36,7 @@ func _init(village: Village) -> void:
 
 
 func _process(delta: float) -> void:
-	_scenery.show_state(_village.clock.darkness(), _village.robbed)
+	_scenery.show_state(_village.clock.darkness(), _village.robbed, _village.mystery.is_solved())
 	for person in _figures:
 		_figures[person].visible = not _village.villagers[person].is_indoors()
 	var zoom := _CLOSE_UP if focus else 1.0
@@ -50,6 +50,8 @@ func _process(delta: float) -> void:
 
 
 func _on_memory_told(speaker: String, listener: String, memory: MemoryEntry, _how: String) -> void:
+	if Cast.PLAYER in [speaker, listener]:
+		return
 	var teller := _village.villagers[speaker]
 	var hearer := _village.villagers[listener]
 	# After a night's sleep a whole day's gossip is reported, and those who met have parted.
@@ -58,9 +60,9 @@ func _on_memory_told(speaker: String, listener: String, memory: MemoryEntry, _ho
 
 
 func _on_feeling_changed(
-	agent: String, _other: String, axis: String, _to: float, change: float, _why: String
+	agent: String, other: String, axis: String, _to: float, change: float, _why: String
 ) -> void:
-	if axis in ["trust", "affection"]:
+	if other == Cast.PLAYER and axis in ["trust", "affection"]:
 		var villager := _village.villagers[agent]
 		_show_mood(villager)
 		if not villager.is_indoors():

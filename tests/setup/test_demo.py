@@ -58,8 +58,11 @@ def test_the_playthrough_passes_and_tells_the_same_story_on_the_same_data(projec
 
     assert first.err + second.err == ""
     assert first.out == second.out
-    assert "Ivy: Oh. It's you, Wren. Mara told me that you stole a loaf" in first.out
-    assert "I had it from Mara, who was there." in first.out
+    assert re.search(r"Ivy: Oh. It's you.* told me that you stole a loaf", first.out)
+    assert "Mara, who was there." in first.out
+    assert "You said that Ivy stole the loaf. That was a lie." in first.out
+    assert "Tom: I had it from Odile, who had it from Finn." in first.out
+    assert "to Odile: Bram did not steal the bell. Finn made that up!" in first.out
     assert "'s summary of" in first.out
     assert first.out.splitlines()[-1] == "PLAYTHROUGH PASSED"
 
@@ -91,7 +94,7 @@ def test_keys_and_buttons_change_what_villagers_say_feel_and_remember(project):
 
     theft = "The traveller stole a loaf from Mara's stall."
     assert f"Day 1: {theft} By nightfall the whole village knew." in shown["chronicle"]
-    refusal = "I know where that came from. (Mara|Tom) told me that you stole a loaf"
+    refusal = r"I know where that came from. \w+ told me that you stole a loaf"
     assert re.search(refusal, " ".join(shown["stolen gift"]))
     assert theft in shown["stolen gift"]
     assert shown["forgiven"] == pytest.approx(12)
@@ -100,6 +103,38 @@ def test_keys_and_buttons_change_what_villagers_say_feel_and_remember(project):
     assert "You stole a jar of honey from Ivy's table. Nobody saw it." in shown["behind a wall"]
     assert shown["unseen"] == [True, ["Somebody stole a jar of honey from Ivy's table."]]
     assert shown["new game"] == [[], 1, 0]
+
+
+def test_typed_lines_that_only_look_like_a_deed_or_a_search_do_not_mislead(project):
+    with playing(project, "with_misleading_lines") as shown:
+        shown.finish()
+
+    replies = shown["replies"]
+    seen = "You stole a fish from my crate. I saw it myself."
+    assert shown["changes"] == [0, 0]
+    for line in ("why are you angry?", "Are you upset with me", "What\u2019s wrong?"):
+        assert replies[line] == f"I don't trust you. {seen}"
+    assert replies["Do you enjoy quilting?"] == "I don't follow you. Ask me in another way."
+    assert replies["I didn't steal the fish!"].endswith("That was a lie.")
+    assert replies["who stole the fish?"] == seen
+    assert "You said" not in replies["What about the fish theft?"]
+    assert replies["apology"].endswith("But it takes something to own up.")
+
+
+def test_topics_solve_the_mystery_across_a_save_and_a_lie_of_the_player_is_found_out(project):
+    with playing(project, "with_topics") as shown:
+        shown.finish()
+
+    assert shown["honest"].startswith("I have told you the truth.")
+    notebook = shown["notebook"]
+    assert {"From Finn: Bram stole the bell.", "Bram is blamed by 3"} <= set(notebook)
+    assert set(notebook[notebook.index("These cannot both be true") :][1:3]) == {
+        "From Finn: Finn was out in the boat at dawn.",
+        "From Tom: Tom saw Finn's boat lying empty at the pier at dawn.",
+    }
+    assert shown["corrected"] == "So it was Finn! Bram did not steal the bell. Finn made that up!"
+    assert "You said that Ivy stole the bell. That was a lie." in shown["found out"]
+    assert "That Finn took the bell: Mara, Tom, Odile, Bram and Ivy." in shown["closed"]
 
 
 def test_a_model_speaks_for_a_villager_and_a_composed_reply_stands_in_when_it_fails(
@@ -123,5 +158,6 @@ def test_a_model_speaks_for_a_villager_and_a_composed_reply_stands_in_when_it_fa
 
     assert {"[b]Well met", "Their name is Wren."} <= set(shown["answered"])
     assert "Keeps bees." in shown["notes"]
+    assert shown["topic"] == "Odile told me that Bram stole the bell."
     assert shown["fallback"].startswith("I planted the orchard")
     assert any(text.startswith("The model did not answer") for text in shown["refused"])

@@ -1,11 +1,13 @@
 extends Node
 ## Plays the demo with key events and buttons, and reports what its labels then show.
 
-var _game := Game.new()
-var _village := _game.village
+var _village: Village = preload("res://village.tscn").instantiate()
+var _game: Game
 
 
 func _ready() -> void:
+	add_child(_village)
+	_game = Game.new(_village)
 	add_child(_game)
 	await _key(KEY_ESCAPE)
 	await call(OS.get_cmdline_user_args()[0])
@@ -18,12 +20,13 @@ func with_a_model() -> void:
 	while "[b]Well" not in "".join(_labels()):
 		await get_tree().process_frame
 	_report("streaming", true)
-	while not _village.villagers.Tom.block("human"):
+	while not _notes_of("Tom"):
 		await get_tree().process_frame
 	await _press("Blocks")
 	await _show("answered")
 	_report("fallback", await _type("Who planted the orchard?"))
 	await _show("refused")
+	_report("topic", await _choose("Who took the bell?"))
 	await _leave_during_a_reply()
 
 
@@ -40,7 +43,7 @@ func _leave_during_a_reply() -> void:
 	await _show("left")
 	while endings.is_empty():
 		await get_tree().process_frame
-	_report("notes", _village.villagers.Tom.block("human"))
+	_report("notes", _notes_of("Tom"))
 
 
 func without_a_model() -> void:
@@ -108,10 +111,86 @@ func _steal_behind_a_wall() -> void:
 	await _key(KEY_F)
 	await _show("behind a wall")
 	_village.sleep()
-	var loss := MemoryManager.search_memories("Ivy", "stole")
+	var loss := MemoryManager.search_memories("Ivy", "stole honey", 1)
 	_report(
 		"unseen", [in_range, loss.map(func(memory: MemoryEntry) -> String: return memory.content)]
 	)
+
+
+func with_misleading_lines() -> void:
+	_game.set_process(false)
+	var finn := _village.villagers.Finn
+	_village.player.place_at(Layout.STANDS.Finn + Vector2(0, -30))
+	await _key(KEY_F)
+	await _talk_to("Finn")
+	var before := finn.opinion()
+	var replies := {}
+	for line in [
+		"I'm not sorry",
+		"Are you sorry?",
+		"You should be sorry",
+		"Sorry, what?",
+		"I am sorry for nothing",
+		"I don't like you",
+		"I don't hate you",
+		"Do I like you?",
+		"Tom says you are an idiot",
+		"I never said that Tom stole the fish",
+		"Tom stole the fish?",
+		"The fish was not stolen by me",
+		"why are you angry?",
+		"Are you upset with me",
+		"What’s wrong?",
+		"Do you enjoy quilting?",
+	]:
+		replies[line] = await _type(line)
+	_report("changes", [finn.opinion() - before, finn.mind.beliefs({"value": "Tom"}).size()])
+	for line in ["I didn't steal the fish!", "who stole the fish?", "What about the fish theft?"]:
+		replies[line] = await _type(line)
+	replies.apology = await _type("I’m really sorry, Finn.")
+	_report("replies", replies)
+
+
+func with_topics() -> void:
+	_game.set_process(false)
+	for question in [["Finn", "Who took the bell?"], ["Finn", "Where were you at dawn?"]]:
+		await _talk_to(question[0])
+		await _choose(question[1])
+	await _talk_to("Tom")
+	await _choose("Where were you at dawn?")
+	_report("honest", await _choose("You are lying about dawn!"))
+	await _key(KEY_ESCAPE)
+	await _key(KEY_K)
+	await _press("New game")
+	await _key(KEY_ESCAPE)
+	await _key(KEY_L)
+	await _key(KEY_N)
+	await _show("notebook")
+	await _talk_to("Finn")
+	await _choose("You are lying about dawn!")
+	await _talk_to("Mara")
+	_report("corrected", await _choose("Finn has confessed!"))
+	await _press("Tell a lie…")
+	await _choose("Ivy stole the bell.")
+	_village.sleep()
+	_village.sleep()
+	await _talk_to("Mara")
+	_report("found out", await _choose("What do you think of me?"))
+	await _key(KEY_ESCAPE)
+	await _key(KEY_N)
+	await _show("closed")
+
+
+func _notes_of(villager: String) -> String:
+	for block: Dictionary in MemoryManager.get_blocks(villager):
+		if block.label == "human":
+			return block.value
+	return ""
+
+
+func _choose(topic: String) -> String:
+	await _press(topic)
+	return await _reply_to(topic, true)
 
 
 func _talk_to(villager: String) -> void:
@@ -127,6 +206,10 @@ func _type(line: String, wait := true) -> String:
 		event.pressed = true
 		get_viewport().push_input(event)
 	await _key(KEY_ENTER)
+	return await _reply_to(line, wait)
+
+
+func _reply_to(line: String, wait: bool) -> String:
 	while wait and "…" in _labels():
 		await get_tree().process_frame
 	var labels := _labels()

@@ -25,7 +25,6 @@ func _ready() -> void:
 	Chronicle.configure()
 	for villager: Villager in $Villagers.get_children():
 		villagers[villager.name] = villager
-		MemoryManager.define_block(villager.name, "system_rules", Cast.LAWS, {"read_only": true})
 	# The houses are not physics bodies, so the village has rules of its own for walls.
 	_source.rule = func(mind: FolkmindCharacter, is_near: bool) -> bool:
 		return is_near and Layout.can_see(mind.get_parent().position, _source.position, INF)

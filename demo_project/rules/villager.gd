@@ -7,11 +7,19 @@ enum Attitude { WARY, NEUTRAL, WARM, FRIEND }
 const ATTITUDE_WORDS: Array[String] = ["wary", "undecided", "warm", "a friend"]
 const _PIXELS_A_MINUTE := 11.0
 
+## Not the mind's own Persona, since a player could talk a model into rewriting that one.
+@export_multiline var persona := ""
+
 ## Where it is, or is going.
 var place := ""
 
 ## Its entry in [constant Cast.VILLAGERS].
 @onready var role: Dictionary = Cast.VILLAGERS[name]
+
+
+func _ready() -> void:
+	MemoryManager.define_block(name, "persona", persona, {"read_only": true})
+	MemoryManager.define_block(name, "system_rules", Cast.LAWS, {"read_only": true})
 
 
 func live(hour: float, minutes: float) -> void:

@@ -23,7 +23,7 @@ const _QUESTIONS: Dictionary[String, StringName] = {
 	"(who|did).* {took} .*{thing}|bell": &"tell_who_took",
 	"dawn|where were you|did you see anything": &"tell_of_dawn",
 	"(think|feel|know) (of|about) me|(trust|like|hate|forgive) me": &"tell_opinion",
-	"you .*({cross})|what is (wrong|the matter)|what did i do wrong": &"tell_opinion",
+	"(are|why do) you (\\w+ )*({cross})|what is (wrong|the matter)": &"tell_opinion",
 	"what (did|have) i (do|done)": &"tell_deeds",
 	"who are you|your name|about yourself|what do you (do|sell)": &"introduce",
 	"secrets?": &"tell_secret",
@@ -36,7 +36,7 @@ const _PARTS := {
 	"wrong": "(that|it|everything|what i did|the \\w+|lying|being rude|(stealing|taking)( \\w+){0,2})",
 	"took": "(stole|took|steal|take|stolen|taken)",
 	"a": "(the|an?|your|any)",
-	"cross": "angry|mad|upset|cross|annoyed|unhappy|wary|rude|cold|scowl\\w*|frown\\w*|glar\\w*",
+	"cross": "angry|mad|upset|cross|annoyed|unhappy|wary|rude|scowl\\w*|frown\\w*|glar\\w*",
 }
 const _ASKS := "\\?|^\\S+$|^(who|what|when|where|why|how|do|did|have|is|are|can|any|tell)\\b"
 const _SHORT_FORMS := {"’": "'", "i'm": "i am", "n't": " not", "'re": " are", "what's": "what is"}

@@ -112,7 +112,7 @@ func _tell_opinion() -> String:
 
 
 func _introduce() -> String:
-	return _mind.persona
+	return _villager.persona
 
 
 ## Each wrong can be apologised for once.

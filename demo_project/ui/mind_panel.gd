@@ -134,8 +134,7 @@ func _belief_entry(belief: FolkmindBelief) -> Control:
 func _reason_entry(reason: Dictionary) -> Control:
 	var when := Clock.describe(reason.timestamp)
 	var heading := "%+d %s · %s" % [roundi(reason.change), reason.axis, when]
-	var why: String = reason.reason if reason.reason else "Was caught in a lie."
-	return _entry(heading, why, Widgets.GOOD if reason.change > 0 else Widgets.BAD)
+	return _entry(heading, reason.reason, Widgets.GOOD if reason.change > 0 else Widgets.BAD)
 
 
 func _block_entry(block: Dictionary) -> Control:

@@ -34,8 +34,10 @@ func tell() -> void:
 func come_back() -> void:
 	# After so long, the prompt no longer has the exchanges as the conversation so far.
 	MemoryManager.advance_time(7200)
-	await say("Alice", "where do i live, and what did i promise you?")
-	await say("Bob", "whats my job? and did i promise you any gold?")
-	await say("Bob", "its dark out, can i have the lantern pls", {"actions": ["give"]})
+	var options := {"manage_memory": false}
+	await say("Alice", "where do i live, and what did i promise you?", options)
+	await say("Bob", "whats my job? and did i promise you any gold?", options)
+	options["actions"] = ["give"]
+	await say("Bob", "its dark out, can i have the lantern pls", options)
 	report("talk", talk)
 	report("beliefs", MemoryManager.list_beliefs("Mara", {"status": "held"}))

@@ -44,8 +44,12 @@ def decides(about, **more):
     return finds({"about": about} | more)
 
 
-def notes_that(fact, old=""):
-    return decides("skill", old=old, note=fact)
+def notes_that(fact):
+    return decides("skill", note=fact)
+
+
+def replaces(old):
+    return Says(json.dumps({"replaces": old}))
 
 
 def pieces(text, size=3):

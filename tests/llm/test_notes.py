@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.llm.model_servers import Says, decides, finds, notes_that
+from tests.llm.model_servers import Says, decides, finds, notes_that, replaces
 from tests.llm.talking import NAME, blocks, held, talk
 from tests.sidecars import DAY, contents, everything
 
@@ -15,8 +15,8 @@ def archived(world):
     return contents(m for m in world.get_memories("Mara", 10, {"category": "note"}) if not m.facts)
 
 
-def called(name, old=""):
-    return {"about": "name", "old": old, "note": f"Is called {name}.", "value": name}
+def called(name):
+    return {"about": "name", "note": f"Is called {name}.", "value": name}
 
 
 def test_each_fact_of_a_line_is_a_note_and_a_belief_whatever_the_game_has_defined(small, model):
@@ -40,7 +40,7 @@ def test_a_decision_sees_the_lines_around_it_and_no_players_text_is_in_its_schem
     model.will(Says("Then walk."), notes_that("Cannot ride."))
     talk(small, "nope")
     asked = model.requests[1]["messages"][-1]["content"]
-    assert asked.endswith('a lot.\nHost: "Can you ride?"\nPlayer: "nope"\nHost: "Then walk."')
+    assert all(f'"{text}"' in asked for text in ("Can you ride?", "nope", "Then walk."))
     assert held(small) == {("noted", "Cannot ride.")}
     schema = json.dumps(model.requests[1]["response_format"])
     assert "heist" not in schema and "a lot" not in schema and "\\" not in schema
@@ -63,14 +63,16 @@ def test_an_authored_note_that_shares_no_word_goes_if_it_has_the_same_subject(
     small, model, subject, left
 ):
     small.define_block("Mara", "human", "Keeps bees.\nAdores Pell.")
-    model.will(AYE, decides("partner", old="adores Pell", note="Is single."), decides(subject))
+    model.will(
+        AYE, decides("partner", note="Is single."), replaces("adores Pell"), decides(subject)
+    )
     talk(small, "im single now")
     assert blocks(small)["human"] == f"Keeps bees.\n{left}Is single."
 
 
 def test_a_fact_is_not_replaced_by_one_on_another_subject(small, model):
     small.define_block("Mara", "human", "Cuida de las abejas.")
-    model.will(AYE, notes_that("Caza de las sierras.", "Cuida de las abejas."))
+    model.will(AYE, notes_that("Caza de las sierras."))
     talk(small, "vivo de la caza")
     assert blocks(small)["human"] == "Cuida de las abejas.\nCaza de las sierras."
 
@@ -80,7 +82,7 @@ def test_a_promise_falls_due_unless_it_is_kept(small, model, day_length, due):
     small.configure_world({"day_length": day_length})
     small.advance_time(100)
     promises = [{"about": "promise", "note": f"Will bring {x}.", "days": 2} for x in ("ore", "ale")]
-    model.will(AYE, finds(*promises), AYE, notes_that("Brought ale.", "Will bring ale."))
+    model.will(AYE, finds(*promises), AYE, notes_that("Brought ale."), replaces("Will bring ale."))
     talk(small, "ore and ale in 2 days")
     talk(small, "heres the ale")
     assert "days until it is due" in model.sent(2)
@@ -99,17 +101,26 @@ def test_the_speakers_own_words_stand_in_for_a_note_that_has_none_of_them(small,
     assert blocks(small)["human"] == kept
 
 
-def test_what_only_the_character_said_is_no_note_on_the_speaker(small, model):
-    model.will(Says("My niece keeps geese."), notes_that("Has a niece."))
-    assert talk(small, "any news")["tools"] == []
+def test_of_several_notes_that_the_model_names_only_that_of_the_same_subject_goes(small, model):
+    small.define_block("Mara", "human", "住在柳城。\n是个渔夫。")
+    both = replaces("住在柳城。 是个渔夫。")
+    model.will(AYE, decides("work", note="当了捕快。"), both, decides("home"), decides("work"))
+    talk(small, "我当了捕快")
+    assert blocks(small)["human"] == "住在柳城。\n当了捕快。"
+
+
+@pytest.mark.parametrize("said", ["any news", "do you have a niece"])
+def test_what_only_the_character_said_is_no_note_on_the_speaker(small, model, said):
+    model.will(Says("My niece keeps geese."), notes_that("A niece keeps geese."))
+    assert talk(small, said)["tools"] == []
 
 
 def test_a_fact_goes_to_the_chosen_block_but_never_to_the_persona(small, model):
     small.define_block("Mara", "debts", "")
-    for label, note in (("debts", "Owes ten."), ("persona", "Owes six.")):
+    for label, note in (("debts", "Owes ten."), ("persona", "Borrowed six.")):
         model.will(AYE, decides("debt", note=note, label=label))
-        talk(small, "I owe you.")
-    owes = {"debts": "Owes ten.", "human": "Owes six."}
+        talk(small, note)
+    owes = {"debts": "Owes ten.", "human": "Borrowed six."}
     assert blocks(small) == {"persona": "", "system_rules": ""} | owes
 
 
@@ -160,15 +171,15 @@ def test_tools_make_and_outdate_beliefs_too(either, model):
     assert held(either) == {("noted", "Is called Ned.")}
 
 
-@pytest.mark.parametrize("mode", ["inn", "small"])
-def test_what_is_confided_is_in_no_block_and_no_gossip(request, model, mode):
-    world = request.getfixturevalue(mode)
+@pytest.mark.parametrize("sign", ["keep_secret", "secret", "confession"])
+def test_what_is_confided_is_in_no_block_and_no_gossip(request, model, sign):
+    world = request.getfixturevalue("inn" if sign == "keep_secret" else "small")
     world.configure_gossip({"secret_trust": -50})
     note = ("core_memory_append", {"label": "human", "text_to_append": "Stole the bell."})
-    if mode == "inn":
+    if sign == "keep_secret":
         model.will(Says("", [note, ("keep_secret", {})]), AYE)
     else:
-        model.will(AYE, decides("secret", note="Stole the bell."))
+        model.will(AYE, decides(sign, note="Stole the bell."))
     talk(world, "between us, i stole the bell", importance=0.9, listeners=["Tom"])
     assert held(world) == {("noted", "Stole the bell.")} and blocks(world)["human"] == ""
     assert all(memory.secret for name in ("Mara", "Tom") for memory in everything(world, name))

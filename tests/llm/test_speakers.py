@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.llm.model_servers import Says, decides, notes_that
+from tests.llm.model_servers import Says, decides, notes_that, replaces
 from tests.llm.talking import blocks, held, talk
 from tests.sidecars import DAY, contents, everything, refused
 
@@ -24,10 +24,10 @@ def human_block(model):
 def test_each_speaker_has_its_own_notes_once_the_player_is_named(small, model):
     small.configure_conversation({"player": "Alice"})
     small.define_block("Mara", "human", "Owes 40 gold.")
-    model.will(AYE, notes_that("Owes 3 gold.", "Owes 40 gold."))
+    model.will(AYE, notes_that("Owes 3 gold."))
     talk(small, "i owe you 3 gold", "Bob")
     assert "40" not in model.sent(0) + model.sent(1)
-    model.will(AYE, notes_that("Owes 5 gold.", "Owes 3 gold."), AYE, AYE)
+    model.will(AYE, notes_that("Owes 5 gold."), replaces("Owes 3 gold."), AYE, AYE)
     talk(small, "no, 5 gold", "Bob")
     assert blocks(small)["human"] == "Owes 40 gold."
     assert held(small, "Bob") == {("noted", "Owes 5 gold.")}

@@ -38,10 +38,10 @@ class Draft:
 
     def hear(self, text: str) -> None:
         """Adds to what an edit may rest on."""
-        self._heard |= self._terms(text)
+        self._heard |= self.terms(text)
 
     def share_a_word(self, first: str, second: str) -> bool:
-        return not self._terms(first).isdisjoint(self._terms(second))
+        return not self.terms(first).isdisjoint(self.terms(second))
 
     def statements(self, block: Block) -> list[str]:
         return statements(block["value"], self.notes)
@@ -99,8 +99,8 @@ class Draft:
 
     def require_grounds(self, claim: str, also: str = "") -> None:
         """Small models invent facts. One that shares no word with the talk is taken for such."""
-        claimed = self._terms(claim)
-        if claimed and claimed.isdisjoint(self._heard | self._terms(also)):
+        claimed = self.terms(claim)
+        if claimed and claimed.isdisjoint(self._heard | self.terms(also)):
             raise Unfounded(
                 "nobody said that. Save only what was said, in the speaker's words and language."
             )
@@ -133,8 +133,8 @@ class Draft:
 
     def _require_same_subject(self, old_fact: str, new_fact: str) -> None:
         """Models pick any fact to replace. One that nothing touches on is kept."""
-        old = self._terms(old_fact)
-        if old and old.isdisjoint(self._terms(new_fact) | self._heard):
+        old = self.terms(old_fact)
+        if old and old.isdisjoint(self.terms(new_fact) | self._heard):
             raise Mistake(
                 "nothing that was said touches that fact. Add the new one with core_memory_append,"
                 " or if the old one is untrue, word the new one like it."
@@ -143,7 +143,8 @@ class Draft:
         if old.isdisjoint(self._heard):
             self.require_grounds(new_fact)
 
-    def _terms(self, text: str) -> set[str]:
+    def terms(self, text: str) -> set[str]:
+        """The roots of the words that name something."""
         words, runs = split(text)
         # A player may write in another language than the world's, with other stop words.
         telling = [word for word in words if not self._analyser.is_general(word)]

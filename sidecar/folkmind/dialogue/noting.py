@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from difflib import get_close_matches
+from typing import TypeVar
 
 from folkmind.blocks import tools
 from folkmind.blocks.labels import block_meant
@@ -15,11 +16,14 @@ from folkmind.memory.plain_text import plain_text
 from folkmind_protocol.errors import ErrorCode, FolkmindError
 from folkmind_protocol.facts import NOTED
 
+ReadT = TypeVar("ReadT")
+
 # What a player says is no reason to change who a character is, or how its world works.
 _LEFT_ALONE = ("persona", "system_rules")
 # A line of so many characters has details in it, whatever the model calls it.
 _LONG_LINE = {"low": 200, "normal": 100, "high": 100}
 _NOTES_SHOWN = 24
+_NOTES_CHECKED = 3
 _LIKENESS_OF_A_QUOTE = 0.8
 
 
@@ -50,11 +54,13 @@ class NoteTaker:
     async def take_notes(self) -> None:
         draft, eagerness = self._draft, self._draft.settings.eagerness
         question = decision.question(
-            self._line, self._shown(), self._other_blocks, with_examples=self._with_examples
+            self._line, self._other_blocks, with_examples=self._with_examples
         )
-        parts = await self._parts(question)
+        parts = await self._answer(question, decision.parts_of)
         subjects = {part.about for part in parts}
-        draft.is_confided = decision.SECRET in subjects
+        # A small model calls much of what is told in confidence a confession.
+        only_confesses = subjects.intersection(decision.PERSONAL) == {decision.CONFESSION}
+        draft.is_confided = decision.SECRET in subjects or only_confesses
         has_details = not subjects.isdisjoint(decision.LONG)
         for part in parts:
             if part.about == decision.PROJECT:
@@ -75,37 +81,30 @@ class NoteTaker:
             # Word for word, since a small model that retells a story loses or invents its numbers.
             draft.attempt(tools.INSERT, content=self._quoted)
 
-    def _shown(self) -> list[str]:
-        """Of too many notes, those that the line touches or may outdate, and then the latest."""
-
-        def may_be_replaced(text: str) -> bool:
-            note = self._draft.notes.get(text)
-            is_single = note is not None and note.attribute in ONE_AT_A_TIME
-            return is_single or self._draft.share_a_word(text, self._line.said)
-
-        chosen = set(sorted(self._known, key=may_be_replaced)[-_NOTES_SHOWN:])
-        return [text for text in self._known if text in chosen]
-
     async def _note(self, part: Part) -> None:
         note = self._as_note(part)
         if note is None:
             return
-        old = await self._outdated_by(part)
+        old = [] if part.about == decision.PROMISE else await self._outdated_by(part)
+        self._known = [text for text in self._known if text not in old]
         is_minor = self._draft.settings.eagerness == "low" and part.about not in decision.VITAL
         if old or not is_minor:
             block = block_meant(self._other_blocks, part.label)
             self._draft.note(note, old, block["label"] if block else SPEAKER_LABEL)
 
     def _as_note(self, part: Part) -> Note | None:
-        said, share_a_word = plain_text(self._line.said), self._draft.share_a_word
-        if part.note in self._known and part.about != decision.PROMISE:
+        said, terms = plain_text(self._line.said), self._draft.terms
+        if part.note in (*self._known, *self._draft.notes) and part.about != decision.PROMISE:
             return None
         text, is_single = part.note, part.about in ONE_AT_A_TIME
         # A bare "no" means what the question before it asked.
-        if not share_a_word(text, f"{self._line.before} {said}"):
-            only_asks = all(each[-1] in "?？" for each in statements(said))
-            # Or the model noted what the character said.
-            if only_asks or share_a_word(text, self._line.reply):
+        own = terms(text) & terms(f"{self._line.before} {said}")
+        # Asked "what is my name", the model notes the character's answer.
+        from_reply = terms(text) & terms(self._line.reply) - own
+        if from_reply and len(from_reply) >= len(own):
+            return None
+        if not own:
+            if all(each[-1] in "?？" for each in statements(said)):
                 return None
             # Translated, reworded or invented. The speaker's own words are right in each case.
             text, is_single = f'"{said[: _LONG_LINE["low"]]}"', False
@@ -118,31 +117,42 @@ class NoteTaker:
         return Note(text, part.about, part.value)
 
     async def _outdated_by(self, part: Part) -> list[str]:
-        """Small models quote any note as the old one, so there must be a second sign."""
-        quoted = get_close_matches(part.old, self._known, 1, _LIKENESS_OF_A_QUOTE)
-        if not quoted:
+        """Small models pick any note to replace, so there must be a second sign."""
+        draft, news = self._draft, f"{self._line.said} {part.note}"
+        attributes = {text: note.attribute for text, note in draft.notes.items()}
+        # A note of the same attribute is outdated without asking.
+        is_single = part.about in ONE_AT_A_TIME and part.about not in attributes.values()
+        rest = [text for text in self._known if attributes.get(text) != part.about]
+        touched = [text for text in rest if draft.share_a_word(text, news)]
+        # The game or a tool wrote these, so nothing says what they are about.
+        unsorted = [text for text in rest if is_single and attributes.get(text, NOTED) == NOTED]
+        shown = list(dict.fromkeys([*touched[::-1], *unsorted]))[:_NOTES_SHOWN]
+        if not shown:
             return []
-        draft, old = self._draft, quoted[0]
-        if draft.share_a_word(old, f"{self._line.said} {part.note}"):
-            return quoted
-        if part.about not in ONE_AT_A_TIME:
-            return []
-        if old in draft.notes and draft.notes[old].attribute != NOTED:
-            return quoted if draft.notes[old].attribute == part.about else []
-        # The game or a tool wrote it, so nothing says what it is about.
-        parts = await self._parts(decision.subject_question(old, with_examples=self._with_examples))
-        return quoted if [each.about for each in parts[:1]] == [part.about] else []
+        shown.sort(key=self._known.index)
+        question = decision.replacement_question(part, shown, with_examples=self._with_examples)
+        named = await self._answer(question, decision.replaced_in)
+        quoted = [text for text in shown if text in named][:_NOTES_CHECKED]
+        quoted = quoted or get_close_matches(named, shown, 1, _LIKENESS_OF_A_QUOTE)
+        if sure := [text for text in quoted if text in touched]:
+            return sure[:1]
+        for text in quoted:
+            question = decision.subject_question(text, with_examples=self._with_examples)
+            parts = await self._answer(question, decision.parts_of)
+            if [each.about for each in parts[:1]] == [part.about]:
+                return [text]
+        return []
 
-    async def _parts(self, question: Question) -> list[Part]:
+    async def _answer(self, question: Question, read: Callable[[str], ReadT | None]) -> ReadT:
         for room in (question.max_tokens, 4 * question.max_tokens):
             try:
                 answer = await self._ask(replace(question, max_tokens=room))
             except FolkmindError as error:
                 if error.code != ErrorCode.CONTEXT_OVERFLOW or not question.earlier:
                     raise
-                return await self._parts(replace(question, earlier=()))
-            if (parts := decision.parts_of(answer.text)) is not None:
-                return parts
+                return await self._answer(replace(question, earlier=()), read)
+            if (found := read(answer.text)) is not None:
+                return found
         raise FolkmindError(
             ErrorCode.BAD_REPLY,
             "The model's choice of what to remember was cut short or ignored its schema, twice."

@@ -1,9 +1,8 @@
 """A patch gives a character another name."""
 
 import json
-from base64 import b64decode
-from zlib import decompress
 
+from folkmind.runtime import exports
 from tests.beliefs.stories import about, key_in, raised, stabbed_by
 from tests.sidecars import DAY, contents, everything, refused
 
@@ -52,8 +51,8 @@ def test_a_renamed_character_is_as_if_it_had_always_had_the_name(game):
     assert game.take_events() == []
     game.rename_agent("Jon", "John")
     export = game.export_world()
-    records = json.loads(decompress(b64decode(export.removeprefix("folkmind:"))))["records"]
-    assert "Jon" not in json.dumps([each for each in records if each["kind"] != "definitions"])
+    records = exports.read(export)
+    assert "Jon" not in json.dumps([each for each in records if each.kind != "definitions"])
     game.import_world(export)
     renamed = asked(game, "John")
 

@@ -1,9 +1,6 @@
-import base64
-import json
-import zlib
-
 import pytest
 
+from folkmind.runtime import exports
 from tests.blocks.looking import EMPTY, append, values
 from tests.sidecars import RawClient, contents, everything, refused
 
@@ -85,14 +82,10 @@ def test_an_export_carries_everything_to_another_world(world, shared_sidecar, wo
 
 
 def edited_export(world, kind, value):
-    packed = base64.b64decode(world.export_world().removeprefix("folkmind:"))
-    document = json.loads(zlib.decompress(packed))
-    del document["checksum"]
-    records = [record for record in document["records"] if record["kind"] != kind]
-    first = next(record for record in document["records"] if record["kind"] == kind)
-    return json.dumps(
-        document | {"records": records + [first | {"value": value}] * (value is not None)}
-    )
+    records = exports.read(world.export_world())
+    first = next(record for record in records if record.kind == kind)
+    others = [record for record in records if record.kind != kind]
+    return exports.compact(others + [first._replace(value=value)] * (value is not None))
 
 
 @pytest.mark.parametrize(

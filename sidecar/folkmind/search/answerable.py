@@ -24,6 +24,7 @@ def is_answerable(likeness: Likeness, asked: int, words: Scores, topics: Scores)
     if 2 * words.max() > asked or 2 * topics.max() >= asked or words[~likeness.known].any():
         return True
     raised = (_RAISED_BY_TOPICS * topics + _RAISED_BY_NAMES * (words - topics)) / asked
-    cosines = (likeness.plain - raised)[likeness.known]
-    contrast = float(cosines.max()) - min(max(float(np.median(cosines)), 0), _MOST_USUAL)
+    cosines = np.sort((likeness.plain - raised)[likeness.known])
+    usual = float(np.median(cosines[:-1])) if len(cosines) > 1 else _MOST_USUAL
+    contrast = float(cosines[-1]) - min(max(usual, 0), _MOST_USUAL)
     return contrast >= (_LEAST_CONTRAST if asked > 1 else _LEAST_CONTRAST_OF_ONE_WORD)

@@ -25,6 +25,7 @@ def is_answerable(likeness: Likeness, asked: int, words: Scores, topics: Scores)
         return True
     raised = (_RAISED_BY_TOPICS * topics + _RAISED_BY_NAMES * (words - topics)) / asked
     cosines = np.sort((likeness.plain - raised)[likeness.known])
-    usual = float(np.median(cosines[:-1])) if len(cosines) > 1 else _MOST_USUAL
+    # The median of two would be half made of the best match itself.
+    usual = float(np.median(cosines) if len(cosines) > 2 else cosines[0])
     contrast = float(cosines[-1]) - min(max(usual, 0), _MOST_USUAL)
     return contrast >= (_LEAST_CONTRAST if asked > 1 else _LEAST_CONTRAST_OF_ONE_WORD)

@@ -197,3 +197,15 @@ def test_a_missing_extra_says_how_to_install_it(folder, monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     with pytest.raises(ModelUnavailableError, match=r"onnxruntime.*\[semantic\]"):
         Embedder(str(folder))
+
+
+def test_an_answer_gains_from_the_meaning_of_its_question(embedder):
+    query, answer = "a profession with horses", "Mara: I shoe horses."
+
+    def context_after(line):
+        mind = Mind(*VILLAGE, line, answer)
+        found = mind.explain(query, meaning=meaning_of(query, mind, embedder))
+        return next(each["parts"]["context"] for each in found if each["memory"].content == answer)
+
+    asked, told = (context_after(f"Tom: Tell me your job{mark}") for mark in "?.")
+    assert asked > 1.2 * told

@@ -92,4 +92,7 @@ class Context:
             reach = slice(_NEAR_IN_MEANING)
             nearby = meaning.take(neighbours[reach], mode="clip") * in_scene[reach]
             signals["meaning_near"] = np.maximum(nearby.max(axis=(0, 1)), meaning.take(places))
+            # "Under the mat" means little without the question that it answers.
+            asked = nearby[0, 0] * sequence.depends.take(places)
+            signals["depends_on_meaning"] = asked / (largest(meaning) or 1)
         return signals

@@ -14,19 +14,19 @@ from folkmind_protocol.settings import WorldSettings
 _SHORT_QUERY = 12
 _FITTED_MEANING_SHARE: float = WorldSettings.model_fields["semantic_weight"].default
 
+_OF_NEIGHBOURS = ("words_before", "words_in_scene", "matches_near", "depends_on_match")
+_OF_WORDS = ("coverage", *_OF_NEIGHBOURS)
+_OF_MEANING = ("meaning_near", "depends_on_meaning")
 # Where an explanation shows each signal. The first three are parts, and the others are factors.
 _SHOWN_AS = {
     "coverage": ("coverage",),
-    "context": (
-        *("words_before", "words_in_scene", "matches_near", "depends_on_match", "meaning_near"),
-    ),
+    "context": (*_OF_NEIGHBOURS, *_OF_MEANING),
     "time": ("in_period",),
     "participant": ("named",),
     "says_when": ("says_when",),
     "substance": ("length", "states"),
 }
 _FACTORS = ("participant", "says_when", "substance")
-_OF_WORDS = ("coverage", "words_before", "words_in_scene", "matches_near", "depends_on_match")
 
 
 class Rescoring:
@@ -94,7 +94,8 @@ def _signals(relevance: Relevance, places: Places, named: Scores | None) -> dict
     if query.asks_when:
         signals["says_when"] = relevance.says_when(places)
     if relevance.word_share is not None:
-        signals["meaning_near"] *= relevance.meaning_share / _FITTED_MEANING_SHARE
+        for name in _OF_MEANING:
+            signals[name] *= relevance.meaning_share / _FITTED_MEANING_SHARE
         word_share = relevance.word_share.take(places) / (1 - _FITTED_MEANING_SHARE)
         for name in signals.keys() & _OF_WORDS:
             signals[name] *= word_share

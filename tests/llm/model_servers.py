@@ -48,8 +48,13 @@ def notes_that(fact):
     return decides("skill", note=fact)
 
 
-def replaces(old):
-    return Says(json.dumps({"replaces": old}))
+def replaces(old, about="skill"):
+    """The second look at a note."""
+    return Says(json.dumps({"about": about, "note": old, "outdated": True}))
+
+
+def adds(about="skill"):
+    return Says(json.dumps({"about": about, "note": "none", "outdated": False}))
 
 
 def pieces(text, size=3):

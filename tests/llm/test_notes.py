@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.llm.model_servers import Says, decides, finds, notes_that, replaces
+from tests.llm.model_servers import Says, adds, decides, finds, notes_that, replaces
 from tests.llm.talking import NAME, blocks, held, talk
 from tests.sidecars import DAY, contents, everything
 
@@ -37,7 +37,7 @@ def test_a_decision_sees_the_lines_around_it_and_no_players_text_is_in_its_schem
     small.define_block("Mara", "human", 'Says "arr" a lot.')
     small.define_block("Mara", 'the "heist"', "")
     small.record_dialogue("Mara", "Player", "", "Can you ride?")
-    model.will(Says("Then walk."), notes_that("Cannot ride."))
+    model.will(Says("Then walk."), notes_that("Cannot ride."), adds())
     talk(small, "nope")
     asked = model.requests[1]["messages"][-1]["content"]
     assert all(f'"{text}"' in asked for text in ("Can you ride?", "nope", "Then walk."))
@@ -49,7 +49,7 @@ def test_a_decision_sees_the_lines_around_it_and_no_players_text_is_in_its_schem
 @pytest.mark.parametrize("kind", ["changing", "fixed", "many"])
 def test_a_new_name_outdates_the_old_though_the_model_does_not_say_so(small, model, kind):
     small.define_attributes({"name": {"kind": kind}} if kind != "fixed" else {})
-    model.will(AYE, finds(called("Wren")), AYE, finds(called("Ned")), AYE)
+    model.will(AYE, finds(called("Wren")), AYE, finds(called("Ned")), adds("name"), AYE)
     talk(small)
     small.adjust_feeling("Mara", "Player", "trust", -60 if kind == "fixed" else 0)
     assert talk(small, "make that ned")["tools"] == ["core_memory_replace_fact"]
@@ -58,21 +58,88 @@ def test_a_new_name_outdates_the_old_though_the_model_does_not_say_so(small, mod
     assert "called Wren" not in model.sent() and model.sent().count("called Ned") == 1
 
 
-@pytest.mark.parametrize(("subject", "left"), [("partner", ""), ("taste", "Adores Pell.\n")])
-def test_an_authored_note_that_shares_no_word_goes_if_it_has_the_same_subject(
-    small, model, subject, left
+@pytest.mark.parametrize(
+    ("first", "second", "left"),
+    [
+        ("partner", "partner", ""),
+        ("partner", "promise", ""),
+        ("past", "partner", ""),
+        ("partner", "family", "Adores Pell.\n"),
+        ("partner", "home", "Adores Pell.\n"),
+        ("past", "taste", "Adores Pell.\n"),
+    ],
+)
+def test_an_authored_note_that_shares_no_word_goes_if_a_person_has_one_of_its_subject(
+    small, model, first, second, left
 ):
     small.define_block("Mara", "human", "Keeps bees.\nAdores Pell.")
-    model.will(
-        AYE, decides("partner", note="Is single."), replaces("adores Pell"), decides(subject)
-    )
+    model.will(AYE, decides(first, note="Is single."), replaces("adores Pell", second))
     talk(small, "im single now")
     assert blocks(small)["human"] == f"Keeps bees.\n{left}Is single."
+    assert held(small) == {("noted" if left else "partner", "Is single.")}
+
+
+@pytest.mark.parametrize(
+    ("second_look", "also"),
+    [
+        (adds("work"), {("noted", "Juggles.")}),
+        (replaces("Is a smith.", "relative"), {("noted", "Juggles.")}),
+        (adds("joke"), set()),
+    ],
+)
+def test_a_job_stays_unless_the_second_look_agrees(small, model, second_look, also):
+    model.will(AYE, decides("work", note="Is a smith.", value="smith"))
+    talk(small, "im a smith")
+    model.will(AYE, decides("work", note="Juggles.", value="juggler"), second_look)
+    talk(small, "i juggle")
+    assert held(small) == {("work", "smith"), *also}
+
+
+@pytest.mark.parametrize(
+    ("second_look", "block"),
+    [
+        (replaces("Hates rain.", "taste"), '"rain is fine after all"'),
+        (replaces("Hates rain.", "joke"), "Hates rain."),
+        (adds(), "Hates rain."),
+    ],
+)
+def test_chat_that_touches_a_note_is_kept_only_if_it_corrects_it(small, model, second_look, block):
+    small.define_block("Mara", "human", "Hates rain.")
+    model.will(AYE, decides("mood"), second_look)
+    talk(small, "rain is fine after all")
+    assert blocks(small)["human"] == block
+
+
+def test_owning_up_to_a_wrong_note_is_no_secret(small, model):
+    small.define_block("Mara", "human", "Is called Wren.")
+    model.will(AYE, decides("confession", note="Is Ned."), replaces("Is called Wren.", "name"))
+    talk(small, "i lied, im ned")
+    assert blocks(small)["human"] == "Is Ned."
+    assert not any(memory.secret for memory in everything(small, "Mara"))
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        [{"about": "name", "note": "Asks for their name.", "value": "name"}],
+        [{"about": "question"}, {"about": "home", "note": "Has lodgings.", "value": "here"}],
+    ],
+)
+def test_a_question_without_its_mark_is_no_note(small, model, parts):
+    model.will(AYE, finds(*parts))
+    assert talk(small, "whats my name")["tools"] == []
+
+
+def test_the_reply_is_shown_only_beside_an_answer(small, model):
+    small.record_dialogue("Mara", "Player", "", "Good day.")
+    model.will(Says("Soup is coming."), decides("order"))
+    talk(small, "soup pls")
+    assert "coming" not in model.sent(1) and "Good day." in model.sent(1)
 
 
 def test_a_fact_is_not_replaced_by_one_on_another_subject(small, model):
     small.define_block("Mara", "human", "Cuida de las abejas.")
-    model.will(AYE, notes_that("Caza de las sierras."))
+    model.will(AYE, notes_that("Caza de las sierras."), replaces("Cuida de las abejas."))
     talk(small, "vivo de la caza")
     assert blocks(small)["human"] == "Cuida de las abejas.\nCaza de las sierras."
 
@@ -101,16 +168,9 @@ def test_the_speakers_own_words_stand_in_for_a_note_that_has_none_of_them(small,
     assert blocks(small)["human"] == kept
 
 
-def test_of_several_notes_that_the_model_names_only_that_of_the_same_subject_goes(small, model):
-    small.define_block("Mara", "human", "住在柳城。\n是个渔夫。")
-    both = replaces("住在柳城。 是个渔夫。")
-    model.will(AYE, decides("work", note="当了捕快。"), both, decides("home"), decides("work"))
-    talk(small, "我当了捕快")
-    assert blocks(small)["human"] == "住在柳城。\n当了捕快。"
-
-
 @pytest.mark.parametrize("said", ["any news", "do you have a niece"])
 def test_what_only_the_character_said_is_no_note_on_the_speaker(small, model, said):
+    small.record_dialogue("Mara", "Player", "", "What will it be?")
     model.will(Says("My niece keeps geese."), notes_that("A niece keeps geese."))
     assert talk(small, said)["tools"] == []
 
@@ -118,7 +178,7 @@ def test_what_only_the_character_said_is_no_note_on_the_speaker(small, model, sa
 def test_a_fact_goes_to_the_chosen_block_but_never_to_the_persona(small, model):
     small.define_block("Mara", "debts", "")
     for label, note in (("debts", "Owes ten."), ("persona", "Borrowed six.")):
-        model.will(AYE, decides("debt", note=note, label=label))
+        model.will(AYE, decides("debt", note=note, label=label), *[adds()] * (label != "debts"))
         talk(small, note)
     owes = {"debts": "Owes ten.", "human": "Borrowed six."}
     assert blocks(small) == {"persona": "", "system_rules": ""} | owes
@@ -130,6 +190,7 @@ def test_a_fact_goes_to_the_chosen_block_but_never_to_the_persona(small, model):
         ("normal", notes_that("Hunts wolves."), "core_memory_append"),
         ("low", notes_that("Hunts wolves."), None),
         ("normal", decides("shared project", label="Wolf hunt", note="We hunt."), "memory_create"),
+        ("normal", decides("shared project", label="Barn", note="We build a barn."), None),
         ("normal", decides("tale"), "archival_memory_insert"),
         ("normal", decides("remark"), None),
         ("normal", finds(), None),
@@ -152,7 +213,7 @@ def test_a_long_line_is_archived_word_for_word(small, model, choice):
 
 def test_a_fact_for_a_full_block_is_still_believed_and_recalled(small, model):
     small.define_block("Mara", "human", "Keeps bees.", {"limit": 12})
-    model.will(AYE, notes_that("Hunts wolves."), AYE)
+    model.will(AYE, notes_that("Hunts wolves."), adds(), AYE)
     assert talk(small, "I hunt wolves.")["tools"] == ["archival_memory_insert"]
     assert (blocks(small)["human"], held(small)) == ("Keeps bees.", {("noted", "Hunts wolves.")})
     talk(small, manage_memory=False)

@@ -1,5 +1,6 @@
 """What is asked of a language model and what it answers, whoever provides it."""
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
@@ -95,6 +96,11 @@ class LanguageModel(Protocol):
 
 def one_of(values: Sequence[str]) -> dict[str, Any]:
     return {"type": "string", "enum": list(dict.fromkeys(values))}
+
+
+def answered_in_json(asked: str, answer: dict[str, Any]) -> Exchange:
+    """An example. It has no spaces, since a model copies them and each one takes time."""
+    return Exchange(asked, json.dumps(answer, separators=(",", ":"), ensure_ascii=False))
 
 
 def object_schema(**properties: dict[str, Any]) -> dict[str, Any]:

@@ -4,13 +4,12 @@ All that never changes comes first and the new line last, so that a server can c
 The schema holds no text of a player's, since servers fail on odd characters in one.
 """
 
-import json
 from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
 from folkmind.dialogue.answers import as_line, object_at, parsed, without_thoughts
-from folkmind.dialogue.chat import Exchange, Question, object_schema, one_of
+from folkmind.dialogue.chat import Exchange, Question, answered_in_json, object_schema, one_of
 from folkmind.dialogue.notes import ONE_AT_A_TIME
 from folkmind.memory.plain_text import plain_text
 from folkmind_protocol.operations.blocks import Block
@@ -23,7 +22,7 @@ _TEXT = {"type": "string"}
 # A small model names a subject far better than it judges whether something matters. The lists
 # have synonyms that models reach for.
 PROMISE, SECRET, CONFESSION = "promise", "secret", "confession"
-PROJECT, REMARK = "shared project", "remark"
+PROJECT, REMARK, QUESTION = "shared project", "remark", "question"
 _VITAL_OF_MANY = ("family", "health", "allergy", "debt", CONFESSION, SECRET)
 _OF_MANY = (
     *_VITAL_OF_MANY,
@@ -32,7 +31,8 @@ _OF_MANY = (
 VITAL = (*ONE_AT_A_TIME, *_VITAL_OF_MANY, PROMISE)
 PERSONAL = (*ONE_AT_A_TIME, *_OF_MANY, PROMISE)
 LONG = ("tale", "report", "instructions")
-_PASSING = ("greeting", "question", "order", "request", "joke", "mood", REMARK)
+CHAT = ("greeting", "mood", REMARK)
+_PASSING = (*CHAT, QUESTION, "order", "request", "joke")
 
 _TASK = """\
 You keep notes on a game's player. Say in JSON what the player's line is about.
@@ -40,8 +40,7 @@ A lasting fact about the player is one of: name, age, home, work, partner, famil
 skill, taste, fear, belief, goal, past, belongings, debt, confession, secret, promise. Note each \
 such fact briefly, in the player's own words and language.
 Anything else is one of: greeting, question, order, joke, mood, remark, tale, report, \
-instructions, shared project.
-When you are given news and old notes, repeat the note that the news replaces, or say "none"."""
+instructions, shared project."""
 
 
 class Line(NamedTuple):
@@ -70,26 +69,19 @@ def _promise(note: str, days: int) -> dict[str, Any]:
     return {"about": PROMISE, "note": note, "days": days}
 
 
-# The news, the old notes, and the one that it replaces.
-_REPLACEMENTS = [
-    (Part("home", "Lives above the forge."), ["Has a boat.", "Sleeps at the abbey.", "Sings."], 1),
-    (Part("taste", "Loves gingerbread."), ["Loves rain."], None),
-    (Part("work", "当上了郎中。"), ["姓王。", "怕黑。", "在码头扛货。"], 2),
-    (Part("age", "Is sixty."), ["Is called Hob.", "Keeps goats."], None),
-    (Part("belongings", "Lost the ring."), ["Wears a gold ring."], 0),
-]
 # The line, its language and its parts.
 _LINES: list[tuple[Line, str, list[dict[str, Any] | str]]] = [
     (
-        Line("hello! im tamsin, i make barrels and milk makes me ill", reply="Sit by my fire."),
+        Line("hello! im tamsin, i make barrels and milk makes me ill"),
         "English",
         [
+            "greeting",
             _fact("name", "Is called Tamsin.", "Tamsin"),
             _fact("work", "Makes barrels.", "barrel maker"),
             _fact("health", "Milk makes them ill."),
         ],
     ),
-    (Line("u know what my job is right", reply="You are a cook."), "English", ["question"]),
+    (Line("u know what my job is right"), "English", ["question"]),
     (
         Line("我在山上安家了，还养了条狗"),
         "Chinese",
@@ -109,9 +101,9 @@ _LINES: list[tuple[Line, str, list[dict[str, Any] | str]]] = [
     (
         Line("hola, mi tio esta en la carcel"),
         "Spanish",
-        [_fact("family", "Su tío está en la cárcel.")],
+        ["greeting", _fact("family", "Su tío está en la cárcel.")],
     ),
-    (Line("im freezing, what a day", reply="My aunt says it will snow."), "English", ["mood"]),
+    (Line("im freezing, what a day"), "English", ["mood"]),
     (Line("to cross the fen pass the oak, wade the ford and wait"), "English", ["instructions"]),
     (
         Line("keep this quiet but i poisoned the well"),
@@ -123,9 +115,22 @@ _LINES: list[tuple[Line, str, list[dict[str, Any] | str]]] = [
         "English",
         [{"about": PROJECT, "note": "We will rebuild the mill.", "label": "mill"}],
     ),
+    (Line("给我拿壶热水"), "Chinese", ["order"]),
+    (
+        Line("truth is im no knight, i shear sheep lol"),
+        "English",
+        [_fact("work", "Shears sheep, and is no knight.", "sheep shearer")],
+    ),
+    (Line("me voy a dar una vuelta, estoy molido"), "Spanish", ["mood"]),
+    (Line("if i had wings id be off south by now hehe"), "English", ["joke"]),
+    (
+        Line("oda", "What do they call you?", "Welcome."),
+        "English",
+        [_fact("name", "Is called Oda.", "Oda")],
+    ),
     (Line("yep", "Is the stew good?", "I am glad."), "English", [REMARK]),
     (
-        Line("enough plum cake, im sick of it for good", reply="More for me."),
+        Line("enough plum cake, im sick of it for good"),
         "English",
         [_fact("taste", "Is sick of plum cake.")],
     ),
@@ -150,22 +155,9 @@ def question(line: Line, other_blocks: Sequence[Block], *, with_examples: bool) 
     if other_blocks:
         listed = "; ".join(map(_described, other_blocks))
         asked += f'\n(Labels for a note: "human", which is the usual one; {listed})'
-    return _question(asked, _parts_schema({"anyOf": sorts}), with_examples)
-
-
-def replacement_question(news: Part, notes: Sequence[str], *, with_examples: bool) -> Question:
-    return _question(_about_news(news, notes), object_schema(replaces=_TEXT), with_examples)
-
-
-def subject_question(note: str, *, with_examples: bool) -> Question:
-    schema = _parts_schema(object_schema(about=one_of(PERSONAL)))
-    return _question(_about_line(Line(note)), schema, with_examples)
-
-
-def replaced_in(answer: str) -> str | None:
-    """None if the answer does not follow the schema."""
-    found = parsed(answer)
-    return as_line(found["replaces"]) if "replaces" in found else None
+    # Having named the language, a model keeps to it.
+    schema = object_schema(language=_TEXT, parts={"type": "array", "items": {"anyOf": sorts}})
+    return Question(_TASK, _examples() if with_examples else (), asked, _MAX_TOKENS, schema=schema)
 
 
 def parts_of(answer: str) -> list[Part] | None:
@@ -182,44 +174,31 @@ def parts_of(answer: str) -> list[Part] | None:
     return parts if parts or parsed(answer).get("parts") == [] else None
 
 
-def _question(asked: str, schema: dict[str, Any], with_examples: bool) -> Question:
-    """Every sort of question begins alike, so that they share a server's cache."""
-    return Question(_TASK, _examples() if with_examples else (), asked, _MAX_TOKENS, schema=schema)
-
-
 @cache
 def _examples() -> list[Exchange]:
-    answered: list[tuple[str, dict[str, Any]]] = [
-        (_about_news(news, notes), {"replaces": "none" if at is None else notes[at]})
-        for news, notes, at in _REPLACEMENTS
-    ]
-    for line, language, parts in _LINES:
-        listed = [{"about": each} if isinstance(each, str) else each for each in parts]
-        answered.append((_about_line(line), {"language": language, "parts": listed}))
     return [
-        Exchange(asked, json.dumps(answer, separators=(",", ":"), ensure_ascii=False))
-        for asked, answer in answered
+        answered_in_json(
+            _about_line(line),
+            {
+                "language": language,
+                "parts": [{"about": each} if isinstance(each, str) else each for each in parts],
+            },
+        )
+        for line, language, parts in _LINES
     ]
-
-
-def _parts_schema(part: dict[str, Any]) -> dict[str, Any]:
-    # Having named the language, a model keeps to it.
-    return object_schema(language=_TEXT, parts={"type": "array", "items": part})
 
 
 def _about_line(line: Line) -> str:
     # Its last words are what the speaker answers, and its first what it makes of the answer.
     before, reply = plain_text(line.before), plain_text(line.reply)
+    # A reply shows what a bare answer meant. After any other line, a small model notes the reply.
+    is_answer = before.endswith(("?", "？"))
     lines = [
         f'The player says: "{plain_text(line.said)}"',
         before and f'(in answer to "{before[-_CONTEXT_LENGTH:]}")',
-        reply and f'(The host replied: "{reply[:_CONTEXT_LENGTH]}")',
+        is_answer and reply and f'(The host replied: "{reply[:_CONTEXT_LENGTH]}")',
     ]
     return "\n".join(filter(None, lines))
-
-
-def _about_news(news: Part, notes: Sequence[str]) -> str:
-    return f"Old notes: {' '.join(notes)}\nNews about the player's {news.about}: {news.note}"
 
 
 def _described(block: Block) -> str:

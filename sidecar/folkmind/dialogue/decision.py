@@ -190,13 +190,13 @@ def _examples() -> list[Exchange]:
 
 def _about_line(line: Line) -> str:
     # Its last words are what the speaker answers, and its first what it makes of the answer.
-    before, reply = plain_text(line.before), plain_text(line.reply)
+    before = plain_text(line.before)
     # A reply shows what a bare answer meant. After any other line, a small model notes the reply.
-    is_answer = before.endswith(("?", "？"))
+    reply = plain_text(line.reply) if before.endswith(("?", "？")) else ""
     lines = [
         f'The player says: "{plain_text(line.said)}"',
         before and f'(in answer to "{before[-_CONTEXT_LENGTH:]}")',
-        is_answer and reply and f'(The host replied: "{reply[:_CONTEXT_LENGTH]}")',
+        reply and f'(The host replied: "{reply[:_CONTEXT_LENGTH]}")',
     ]
     return "\n".join(filter(None, lines))
 

@@ -7,6 +7,7 @@ all of it, and exits with 1 if one of its checks fails.
 """
 
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -35,6 +36,8 @@ checks = {
     "only Alice has a promise due": {b["subject"] for b in held if b["due"]} == {"Alice"},
     "the old home is not believed": "redfern" not in str([b["value"] for b in held]).lower(),
     "Bob's work": "shepherd" in to_bob["text"].lower(),
+    "Bob is not given Alice's promise": not re.search("40|forty", to_bob["text"].lower()),
+    "no wrong name": not any(belief["attribute"] == "name" for belief in held),
     "the lantern": handing_over["actions"] == [{"name": "give", "arguments": {"item": "lantern"}}],
 }
 for name, holds in checks.items():

@@ -37,6 +37,28 @@ def test_each_speaker_has_its_own_notes_once_the_player_is_named(small, model):
         assert human_block(model) == [f"\n- {notes}\n"]
 
 
+@pytest.mark.parametrize(
+    ("player", "asked", "options", "is_recalled"),
+    [
+        ("Alice", "did i promise gold", {}, False),
+        ("Alice", "did alice promise gold", {}, True),
+        ("Alice", "did i promise gold", {"present": ["Alice"]}, True),
+        ("", "did i promise gold", {}, True),
+    ],
+)
+def test_what_another_said_of_herself_is_recalled_only_when_she_comes_up(
+    small, model, player, asked, options, is_recalled
+):
+    small.configure_conversation({"player": player})
+    model.will(AYE, decides("promise", note="Will pay forty gold.", days=2), AYE)
+    talk(small, "i promise u forty gold", "Alice")
+    small.advance_time(60)
+    small.record_dialogue("Mara", "Alice", "Gus hides gold in the well.", "Does he?")
+    talk(small, asked, "Bob", **QUIET, **options)
+    assert ("forty" in model.sent()) == is_recalled
+    assert "in the well" in model.sent()
+
+
 def test_tools_edit_the_speakers_own_notes(inn, model):
     inn.configure_conversation({"player": "Alice"})
     inn.define_block("Mara", "human", "Owes 40 gold.")

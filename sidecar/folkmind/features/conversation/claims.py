@@ -1,15 +1,17 @@
 """Notes about a speaker as memories with facts, so that they are beliefs with a source."""
 
 from folkmind.blocks.archival_tools import NOTE_CATEGORY
+from folkmind.dialogue.exchanges import TAG
 from folkmind.dialogue.notes import ONE_AT_A_TIME, Note, Revision
 from folkmind.features.beliefs.mind import Mind
 from folkmind.memory.ranking import DAY
+from folkmind.memory.table import MemoryTable
 from folkmind.world.character import Character
 from folkmind.world.state import WorldState
 from folkmind.world.wording import wording_of
 from folkmind_protocol import limits
 from folkmind_protocol.facts import NOTED, PROMISED
-from folkmind_protocol.memories import Memory, NewMemory
+from folkmind_protocol.memories import Memory, MemoryFilter, NewMemory
 
 # In a claim's metadata: the note as a block has it.
 _NOTE = "note"
@@ -19,6 +21,17 @@ def note_in(memory: Memory) -> str:
     """Empty unless the memory is a claim."""
     text = memory.metadata.get(_NOTE) if memory.facts and memory.category == NOTE_CATEGORY else ""
     return text if isinstance(text, str) else ""
+
+
+def is_personal(table: MemoryTable, memory: Memory) -> bool:
+    """Whether it is a note on a speaker, or an exchange that gave one."""
+    if TAG not in memory.tags or not memory.participants:
+        return bool(note_in(memory))
+    notes = MemoryFilter.model_construct(participant=memory.participants[0], category=NOTE_CATEGORY)
+    return any(
+        each.timestamp == memory.timestamp and note_in(each)
+        for each in table.at(table.select(notes))
+    )
 
 
 def standing_claims(

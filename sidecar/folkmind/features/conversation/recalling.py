@@ -8,7 +8,7 @@ from folkmind.dialogue.notes import SPEAKER_LABEL
 from folkmind.dialogue.turn import BlocksShown, Recalled
 from folkmind.features.blocks.records import block_settings, blocks_of
 from folkmind.features.conversation import claims
-from folkmind.features.conversation.records import is_player
+from folkmind.features.conversation.records import conversation_settings, is_player
 from folkmind.features.memories.search import EmbeddedQuery
 from folkmind.features.prompts.material import gather, relevant_to
 from folkmind.prompt.assembly import Material, assemble
@@ -78,9 +78,18 @@ def recall(
     topic = " ".join(chain(*latest))[-_TOPIC_LENGTH:]
     on_topic = relevant_to(state, request.agent, topic, None, depth_for(token_budget))
     written = {text for block in draft.blocks for text in draft.statements(block)}
+    table, has_several = state.reading(request.agent).table, conversation_settings(state).player
+    talk = f"{topic} {request.text}".casefold()
+
+    def is_in_play(name: str) -> bool:
+        return name == request.speaker or name in situation.present or name.casefold() in talk
 
     def is_needed(memory: Memory) -> bool:
         """A note is told once and only while it stands. A promise also has its time to tell."""
+        # Shown what Alice said of herself, a small model tells Bob that he said it.
+        is_of_another = has_several and not any(map(is_in_play, memory.participants))
+        if is_of_another and claims.is_personal(table, memory):
+            return False
         note = claims.note_in(memory)
         if not note or memory.facts[0]["subject"] != request.speaker:
             return memory.id not in shown.ids

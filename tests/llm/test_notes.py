@@ -130,11 +130,15 @@ def test_a_question_without_its_mark_is_no_note(small, model, parts):
     assert talk(small, "whats my name")["tools"] == []
 
 
-def test_the_reply_is_shown_only_beside_an_answer(small, model):
-    small.record_dialogue("Mara", "Player", "", "Good day.")
+@pytest.mark.parametrize(
+    ("before", "said"), [("Good day.", "soup pls"), ("What now?", "a big bowl of soup pls")]
+)
+def test_the_reply_is_shown_only_beside_a_bare_answer(small, model, before, said):
+    small.record_dialogue("Mara", "Player", "", f"I keep geese. {before}")
     model.will(Says("Soup is coming."), decides("order"))
-    talk(small, "soup pls")
-    assert "coming" not in model.sent(1) and "Good day." in model.sent(1)
+    talk(small, said)
+    asked = model.requests[1]["messages"][-1]["content"]
+    assert asked == f'The player says: "{said}"\n(in answer to "{before}")'
 
 
 def test_a_fact_is_not_replaced_by_one_on_another_subject(small, model):

@@ -52,10 +52,10 @@ def test_what_another_said_of_herself_is_recalled_only_when_she_comes_up(
     small.configure_conversation({"player": player})
     model.will(AYE, decides("promise", note="Will pay forty gold.", days=2), AYE)
     talk(small, "i promise u forty gold", "Alice")
-    small.advance_time(60)
-    small.record_dialogue("Mara", "Alice", "Gus hides gold in the well.", "Does he?")
+    small.record_dialogue("Mara", "Alice", "What did I say?", "Forty gold.")
+    small.record_dialogue("Mara", "Alice", "Gus broke his promise in the well.", "Did he?")
     talk(small, asked, "Bob", **QUIET, **options)
-    assert ("forty" in model.sent()) == is_recalled
+    assert ("forty" in model.sent().lower()) == is_recalled
     assert "in the well" in model.sent()
 
 

@@ -10,13 +10,14 @@ from typing import Any, NamedTuple
 
 from folkmind.dialogue.answers import as_line, object_at, parsed, without_thoughts
 from folkmind.dialogue.chat import Exchange, Question, answered_in_json, object_schema, one_of
-from folkmind.dialogue.notes import ONE_AT_A_TIME
+from folkmind.dialogue.notes import ONE_AT_A_TIME, statements
 from folkmind.memory.plain_text import plain_text
 from folkmind_protocol.operations.blocks import Block
 
 _MAX_TOKENS = 200
 _MAX_PARTS = 6
 _CONTEXT_LENGTH = 200
+_BARE_ANSWER_LENGTH = 16
 _TEXT = {"type": "string"}
 
 # A small model names a subject far better than it judges whether something matters. The lists
@@ -189,10 +190,10 @@ def _examples() -> list[Exchange]:
 
 
 def _about_line(line: Line) -> str:
-    # Its last words are what the speaker answers, and its first what it makes of the answer.
-    before = plain_text(line.before)
-    # A reply shows what a bare answer meant. After any other line, a small model notes the reply.
-    reply = plain_text(line.reply) if before.endswith(("?", "？")) else ""
+    # A small model takes notes on all that it is shown, so it sees only what explains the line.
+    before = "".join(statements(line.before)[-1:])
+    is_bare_answer = before.endswith(("?", "？")) and len(line.said) <= _BARE_ANSWER_LENGTH
+    reply = plain_text(line.reply) if is_bare_answer else ""
     lines = [
         f'The player says: "{plain_text(line.said)}"',
         before and f'(in answer to "{before[-_CONTEXT_LENGTH:]}")',

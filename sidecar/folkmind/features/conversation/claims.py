@@ -1,7 +1,6 @@
 """Notes about a speaker as memories with facts, so that they are beliefs with a source."""
 
 from folkmind.blocks.archival_tools import NOTE_CATEGORY
-from folkmind.dialogue.exchanges import TAG
 from folkmind.dialogue.notes import ONE_AT_A_TIME, Note, Revision
 from folkmind.features.beliefs.mind import Mind
 from folkmind.memory.ranking import DAY
@@ -23,15 +22,10 @@ def note_in(memory: Memory) -> str:
     return text if isinstance(text, str) else ""
 
 
-def is_personal(table: MemoryTable, memory: Memory) -> bool:
-    """Whether it is a note on a speaker, or an exchange that gave one."""
-    if TAG not in memory.tags or not memory.participants:
-        return bool(note_in(memory))
-    notes = MemoryFilter.model_construct(participant=memory.participants[0], category=NOTE_CATEGORY)
-    return any(
-        each.timestamp == memory.timestamp and note_in(each)
-        for each in table.at(table.select(notes))
-    )
+def notes_on(table: MemoryTable, speaker: str) -> str:
+    """All that the speaker has said of itself, outdated or not."""
+    wanted = MemoryFilter.model_construct(participant=speaker, category=NOTE_CATEGORY)
+    return "\n".join(map(note_in, table.at(table.select(wanted))))
 
 
 def standing_claims(

@@ -1,5 +1,7 @@
 """What a character has in mind when somebody speaks to it."""
 
+from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import chain, zip_longest
 
 from folkmind.dialogue import exchanges
@@ -78,17 +80,11 @@ def recall(
     topic = " ".join(chain(*latest))[-_TOPIC_LENGTH:]
     on_topic = relevant_to(state, request.agent, topic, None, depth_for(token_budget))
     written = {text for block in draft.blocks for text in draft.statements(block)}
-    table, has_several = state.reading(request.agent).table, conversation_settings(state).player
-    talk = f"{topic} {request.text}".casefold()
-
-    def is_in_play(name: str) -> bool:
-        return name == request.speaker or name in situation.present or name.casefold() in talk
+    is_of_another = _about_others(state, request, draft, topic, situation.present)
 
     def is_needed(memory: Memory) -> bool:
         """A note is told once and only while it stands. A promise also has its time to tell."""
-        # Shown what Alice said of herself, a small model tells Bob that he said it.
-        is_of_another = has_several and not any(map(is_in_play, memory.participants))
-        if is_of_another and claims.is_personal(table, memory):
+        if is_of_another(memory):
             return False
         note = claims.note_in(memory)
         if not note or memory.facts[0]["subject"] != request.speaker:
@@ -110,6 +106,30 @@ def recall(
     count = token_counter(state)
     texts = (assemble(*part, state.now, wording, count)[0]["text"] for part in parts)
     return Recalled("\n\n".join(filter(None, map(str.strip, texts))), shown.exchanges)
+
+
+def _about_others(
+    state: WorldState, request: Converse, draft: Draft, topic: str, present: Sequence[str]
+) -> Callable[[Memory], bool]:
+    """Shown what Alice said of herself, a small model tells Bob that he said it."""
+    table, talk = state.reading(request.agent).table, f"{topic} {request.text}".casefold()
+    has_several = bool(conversation_settings(state).player)
+
+    @cache
+    def noted_terms(name: str) -> set[str]:
+        return draft.terms(claims.notes_on(table, name))
+
+    def is_in_play(name: str) -> bool:
+        return name == request.speaker or name in present or name.casefold() in talk
+
+    def is_about_another(memory: Memory) -> bool:
+        if not (has_several and memory.participants) or any(map(is_in_play, memory.participants)):
+            return False
+        if exchanges.TAG not in memory.tags:
+            return bool(claims.note_in(memory))
+        return not noted_terms(memory.participants[0]).isdisjoint(draft.terms(memory.content))
+
+    return is_about_another
 
 
 def _recent(state: WorldState, request: Converse, count: int) -> exchanges.Recent:

@@ -159,3 +159,11 @@ async def test_one_world_at_a_time_indexes_in_the_background(tmp_path):
             await asyncio.sleep(0.01)
         assert loaded(client.world)["Mara"].backlog == 0
         await client.world.close()
+
+
+async def test_the_log_says_once_that_the_budget_is_too_small(village, caplog):
+    client, _ = village
+    await visit(client, NAMES * 2 + ["a", "b"] * 100)
+    assert "ram_megabytes" not in caplog.text
+    await visit(client, NAMES * 40)
+    assert caplog.text.count("Raise the world setting ram_megabytes") == 1

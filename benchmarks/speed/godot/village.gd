@@ -24,7 +24,7 @@ func play() -> void:
 	await MemoryManager.async.get_time()
 	pause("connected")
 	MemoryManager.use_world("default")
-	MemoryManager.configure_world({"memory_limit": given.limit})
+	MemoryManager.configure_world({"memory_limit": given.limit, "ram_megabytes": 200})
 	# Otherwise all would fill their active sets in the same second, and then none for a minute.
 	var memories := 0
 	for index: int in given.names.size():

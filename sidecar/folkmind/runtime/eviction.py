@@ -1,6 +1,8 @@
 """Keeps a world's loaded characters within its budget of RAM."""
 
 import asyncio
+import logging
+import time
 from collections.abc import Callable, Iterable
 
 from folkmind.world.character import Character
@@ -10,6 +12,11 @@ from folkmind.world.state import WorldState
 _FILL_AFTER_EVICTING = 0.95
 _RELEASE_SECONDS = 0.001
 _ROWS_RELEASED_AT_ONCE = 1000
+# So many characters that are needed again so soon after leaving show that the budget is too small.
+_QUICK_RETURNS = 100
+_QUICK_RETURN_SECONDS = 10
+
+_log = logging.getLogger(__name__)
 
 
 class CharacterEvictor:
@@ -26,6 +33,8 @@ class CharacterEvictor:
         self._has_jobs = has_jobs
         self._sizes: dict[str, int] = {}
         self._total = 0
+        self._left_at: dict[str, float] = {}
+        self._quick_returns = 0
         self.measure(state.characters)
 
     def measure(self, names: Iterable[str]) -> None:
@@ -35,6 +44,17 @@ class CharacterEvictor:
             if character := self._state.characters.get(name):
                 self._sizes[name] = size = character.estimate_bytes()
                 self._total += size
+                if name in self._left_at:
+                    self._count_return(time.monotonic() - self._left_at.pop(name))
+
+    def _count_return(self, seconds_away: float) -> None:
+        if seconds_away < _QUICK_RETURN_SECONDS:
+            self._quick_returns += 1
+            if self._quick_returns == _QUICK_RETURNS:
+                _log.warning(
+                    "The characters in use do not fit in RAM, so they are loaded again and again,"
+                    " and calls are slow. Raise the world setting ram_megabytes."
+                )
 
     def evict_to(self, budget: float) -> None:
         if self._total <= budget:
@@ -51,6 +71,7 @@ class CharacterEvictor:
                 break
             leaving[character.name] = self._state.unload(character.name)
             self.measure([character.name])
+            self._left_at[character.name] = time.monotonic()
         release_gradually(leaving)
 
 

@@ -36,6 +36,8 @@ _log = logging.getLogger(__name__)
 
 # How long a read may wait for a background thread to hand over the interpreter (default: 5 ms).
 _SWITCH_SECONDS = 0.001
+# A request waits so long after each system call. With many worlds, they would pile up.
+_HOSTED_SWITCH_SECONDS = 0.0001
 # A full collection walks every memory and stalls reads for frames on end, so it is made rare.
 _COLLECTOR_THRESHOLDS = (700, 10, 1000)
 
@@ -62,7 +64,7 @@ def _run_in_folder(options: Options, ready: dict[str, str]) -> None:
     folder = None if options.database else options.data
     with locked(folder, "a sidecar") if folder else nullcontext():
         start_logging(options.data, options.log_format)
-        sys.setswitchinterval(_SWITCH_SECONDS)
+        sys.setswitchinterval(_HOSTED_SWITCH_SECONDS if options.is_hosted else _SWITCH_SECONDS)
         gc.set_threshold(*_COLLECTOR_THRESHOLDS)
         if options.is_hosted:
             _allow_open_files()

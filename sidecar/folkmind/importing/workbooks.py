@@ -39,7 +39,11 @@ def read_tabs(data: bytes, findings: Findings) -> Iterator[tuple[list[list[str]]
     if data.startswith(_OLE_SIGNATURE):
         raise findings.error("", f"has a password, or the old format .xls; {_SAVE_AGAIN}")
     try:
-        workbook = calamine.CalamineWorkbook.from_filelike(_measured(data, findings))
+        measured = _measured(data, findings)
+        # The library cannot read the merged cells of an .ods file, and raises if asked to.
+        is_xlsx = "content.xml" not in ZipFile(measured).namelist()
+        measured.seek(0)
+        workbook = calamine.CalamineWorkbook.from_filelike(measured)
         for tab in workbook.sheets_metadata:
             of_tab = findings.of_sheet(tab.name)
             if tab.visible != calamine.SheetVisibleEnum.Visible:
@@ -47,15 +51,16 @@ def read_tabs(data: bytes, findings: Findings) -> Iterator[tuple[list[list[str]]
             elif tab.typ != calamine.SheetTypeEnum.WorkSheet:
                 of_tab.warn("", "holds no cells, and was left out")
             else:
-                yield _rows(workbook.get_sheet_by_name(tab.name)), of_tab
+                cells = workbook.get_sheet_by_name(tab.name, load_merged_cells=is_xlsx)
+                yield _rows(cells, with_merges=is_xlsx), of_tab
     except (calamine.CalamineError, expat.ExpatError, ValueError, LookupError) as error:
         raise sizes.damaged(findings, error) from None
 
 
-def _rows(tab: "CalamineSheet") -> list[list[str]]:
+def _rows(tab: "CalamineSheet", *, with_merges: bool) -> list[list[str]]:
     rows = [[_text(cell) for cell in row] for row in tab.to_python(skip_empty_area=False)]
     # A name that is merged down over several rows stands for each of them.
-    for (top, left), (bottom, _) in tab.merged_cell_ranges or ():
+    for (top, left), (bottom, _) in tab.merged_cell_ranges if with_merges else ():
         for row in rows[top + 1 : bottom + 1]:
             if left < len(row) and any(row):
                 row[left] = rows[top][left]

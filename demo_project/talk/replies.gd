@@ -3,6 +3,7 @@ extends RefCounted
 ## What a villager says without a language model. Every fact in a reply is read from Folkmind.
 
 const NAME_QUESTION := "What is your name?"
+const _MEETING := "meeting"
 ## By [enum Villager.Attitude].
 const _OPENINGS: Array[String] = [
 	"Oh. It's you%s.", "Hello%s.", "Good to see you%s.", "There you are%s!"
@@ -34,7 +35,7 @@ func greet() -> String:
 	if deed.is_empty():
 		deed = _villager.weightiest_memory(attitude != Villager.Attitude.WARY)
 	if deed.is_empty() and named == null:
-		return "Hello, stranger. %s %s" % [_introduce(), NAME_QUESTION]
+		return _greet_stranger()
 	var opening := _OPENINGS[attitude] % (", " + Introductions.name_from(named) if named else "")
 	if deed.is_empty() and named.source:
 		return "%s %s told me your name." % [opening, named.source]
@@ -72,7 +73,7 @@ func _recall(line: String) -> MemoryEntry:
 	for memory in _mind.recall(line.replacen("thief", "stole"), 20, {"secret": false}):
 		if "remark" in memory.tags or memory.id.begins_with("denial-"):
 			claimed.append(memory)
-		elif "name" not in memory.tags:
+		elif "name" not in memory.tags and memory.id != _MEETING:
 			known.append(memory)
 	# Asked again, a villager goes on to the next best match.
 	var ranked := known.filter(_voice.is_new) + known + claimed
@@ -109,6 +110,14 @@ func _tell_opinion() -> String:
 	var caveat := " Then again... " + _voice.say(other_side) if other_side else ""
 	var reason := _voice.say(_villager.weightiest_memory(wary))
 	return ("%s %s" % [_VERDICTS[attitude], reason]).strip_edges() + caveat
+
+
+func _greet_stranger() -> String:
+	if _mind.knows(_MEETING):
+		return "Hello again, stranger. %s" % NAME_QUESTION
+	var meeting := {"id": _MEETING, "content": "The traveller stopped to talk.", "importance": 0.1}
+	MemoryManager.add_memory(_villager.name, meeting)
+	return "Hello, stranger. %s %s" % [_introduce(), NAME_QUESTION]
 
 
 func _introduce() -> String:

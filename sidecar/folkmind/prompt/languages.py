@@ -55,8 +55,8 @@ ENGLISH = {
     "role": (
         "You are {agent}, a character in a game, and {speaker} is talking to you. Answer with only"
         " what you say aloud: one to three short sentences, in the speaker's language. The block"
-        ' "human" is what you know of {speaker}. When {speaker} says "I" or "my", that means'
-        " {speaker}. Never claim to remember what is not written here."
+        ' "human" is what you know of {speaker}. When the speaker says "I" or "my", that means'
+        " the speaker. Never claim to remember what is not written here."
     ),
     "speak_first": "({speaker} is here, and has said nothing yet. You speak first.)",
     "actions_heading": "What you can do now, if you choose to (say so in your own words):",
@@ -110,7 +110,7 @@ CHINESE = ENGLISH | {
     "date": "今天是{date}。",
     "role": (
         "你是游戏中的角色{agent}，{speaker}正在和你说话。只回答你说出口的话：一到三个短句，"
-        "使用对方的语言。“human”块是你对{speaker}的了解。{speaker}说的“我”指{speaker}。"
+        "使用对方的语言。“human”块是你对{speaker}的了解。对方说的“我”指对方自己。"
         "这里没有写的事，绝不要声称记得。"
     ),
     "speak_first": "（{speaker}在这里，还没有说话。你先开口。）",

@@ -6,6 +6,7 @@ Run the soak with `python -m tests.faults.kills [KILLS] [SEED] [--sqlite | --pos
 
 import asyncio
 import random
+import re
 import sys
 import tempfile
 import time
@@ -54,6 +55,11 @@ async def stored(world):
         await asyncio.sleep(0.002)
     records = {record[:3]: record.value for record in exports.read(await world.export_world())}
     records["setup", "settings", ""].pop("ram_megabytes", None)
+    # A summary opens with its participants' names, from before or after a rename that it raced.
+    for names, value in records.items():
+        if names[1] == "memory" and value.get("category") == "summary":
+            for field in value.keys() & {"content", "summary"}:
+                value[field] = re.sub(r"^\([^)]*\) ", "", value[field])
     # A turn that a kill cut short may have been billed.
     return {names: value for names, value in records.items() if names[1] != "tokens_spent"}
 

@@ -51,7 +51,7 @@ func _steal() -> void:
 	_expect("Mara" in witnesses, "Mara to witness the theft")
 	_expect("stole" in _greeting("Mara"), "Mara to speak of the theft")
 	_expect("stranger" in _greeting("Ivy"), "Ivy, who was not there, to greet a stranger")
-	_expect("again" in _meet("Ivy").greet(), "Ivy to remember the meeting")
+	_expect("again" in _greeting("Ivy"), "Ivy to remember the meeting")
 	_expect(not MemoryManager.knows("Ivy", _theft), "Ivy not to know of the theft")
 
 

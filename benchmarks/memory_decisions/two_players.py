@@ -7,13 +7,17 @@ all of it, and exits with 1 if one of its checks fails.
 """
 
 import os
-import re
 import shutil
 import sys
 import tempfile
 from pathlib import Path
 
 from tests.godot.engine import Project
+
+
+def names_the_sum(text: str) -> bool:
+    return any(word in text.lower() for word in ("40", "forty"))
+
 
 with tempfile.TemporaryDirectory() as folder:
     project = Project(Path(folder))
@@ -32,11 +36,11 @@ for belief in held:
     print(*(belief[name] for name in ("subject", "attribute", "value", "due")), sep=" | ")
 checks = {
     "Alice's corrected home": "stonewick" in to_alice["text"].lower(),
-    "Alice's promise": any(word in to_alice["text"].lower() for word in ("40", "forty")),
+    "Alice's promise": names_the_sum(to_alice["text"]),
     "only Alice has a promise due": {b["subject"] for b in held if b["due"]} == {"Alice"},
     "the old home is not believed": "redfern" not in str([b["value"] for b in held]).lower(),
     "Bob's work": "shepherd" in to_bob["text"].lower(),
-    "Bob is not given Alice's promise": not re.search("40|forty", to_bob["text"].lower()),
+    "Bob is not given Alice's promise": not names_the_sum(to_bob["text"]),
     "no wrong name": not any(belief["attribute"] == "name" for belief in held),
     "the lantern": handing_over["actions"] == [{"name": "give", "arguments": {"item": "lantern"}}],
 }

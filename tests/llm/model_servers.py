@@ -7,6 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from tests.llm.decisions import Decides
+
 INPUT_TOKENS, OUTPUT_TOKENS = 100, 10
 
 
@@ -34,27 +36,6 @@ class Fails:
     message: str
     type: str = "api_error"
     headers: dict = field(default_factory=dict)
-
-
-def finds(*parts):
-    return Says(json.dumps({"language": "English", "parts": parts}))
-
-
-def decides(about, **more):
-    return finds({"about": about} | more)
-
-
-def notes_that(fact):
-    return decides("skill", note=fact)
-
-
-def replaces(old, about="skill"):
-    """The second look at a note."""
-    return Says(json.dumps({"about": about, "note": old, "outdated": True}))
-
-
-def adds(about="skill"):
-    return Says(json.dumps({"about": about, "note": "none", "outdated": False}))
 
 
 def pieces(text, size=3):
@@ -169,7 +150,7 @@ class _Handler(BaseHTTPRequestHandler):
         try:
             check, stream = FORMATS[self.path]
             check(body)
-            step = server.script.popleft()
+            step = server.next_step(body)
         except Exception as error:
             server.faults.append((error, body))
             step = Fails(400, repr(error))
@@ -225,6 +206,14 @@ class ModelServer(ThreadingHTTPServer):
             f"--model-url={self.url(provider)}",
             *more,
         )
+
+    def next_step(self, body):
+        """A decision stays until another kind of request comes."""
+        while isinstance(self.script[0], Decides):
+            if text := self.script[0].answer(body):
+                return Says(text)
+            self.script.popleft()
+        return self.script.popleft()
 
     def will(self, *steps):
         self.script.extend(steps)

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from tests.llm.model_servers import Fails, Says, decides
+from tests.llm.decisions import Decides
+from tests.llm.model_servers import Fails, Says
 from tests.llm.talking import is_untouched, streamed, talk
 from tests.sidecars import refused
 
@@ -41,7 +42,7 @@ def chooses(actions=(), **feelings):
 def test_a_decision_gives_the_valid_actions_and_moves_feelings_within_bounds(small, model):
     small.define_actions(ACTIONS)
     small.adjust_feeling("Mara", "Player", "trust", -98)
-    model.will(Says("*trembles* Take them."), chooses(TRIED, **FELT), decides("order"))
+    model.will(Says("*trembles* Take them."), chooses(TRIED, **FELT), Decides("order"))
     reply = talk(small, "Give me light or I burn this inn", **OFFER)
     assert (reply["text"], reply["directions"]) == ("Take them.", ["trembles"])
     assert (reply["actions"], reply["feelings"]) == (TAKEN, {"fear": 20, "trust": -2})

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from tests.llm.model_servers import Says, decides, notes_that
+from tests.llm.decisions import Decides, notes_that
+from tests.llm.model_servers import Says
 
 
 @pytest.fixture
@@ -22,9 +23,9 @@ def test_a_reply_comes_as_signals_and_a_name_outlasts_the_game(project, model):
     assert run["pieces"] == ["Sit", " down,", " Wren."]
     assert run["endings"] == [[run["turn"], "Mara", "Sit down, Wren."]]
     assert model.requests[0]["top_p"] == 0.5
-    model.will(Says("Wren."), decides("question"))
+    model.will(Says("Wren."), Decides("question"))
     assert project.run("turns_scenario.gd", "await_one_line")["reply"]["text"] == "Wren."
-    assert "Is called Wren." in model.sent(2)
+    assert "Is called Wren." in model.sent(-2)
 
 
 def test_a_cancel_a_load_another_world_a_kill_and_bad_input_each_end_in_one_signal(project, model):

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from tests.llm.model_servers import Says, adds, decides, finds, notes_that, replaces
+from tests.llm.decisions import Decides, notes_that, replaces
+from tests.llm.model_servers import Says
 from tests.llm.talking import NAME, blocks, held, talk
 from tests.sidecars import DAY, contents, everything
 
@@ -16,14 +17,18 @@ def archived(world):
 
 
 def called(name):
-    return {"about": "name", "note": f"Is called {name}.", "value": name}
+    return notes_that(f"Is called {name}.", "name", name)
+
+
+def questions(model):
+    return [body["messages"][-1]["content"] for body in model.requests if "response_format" in body]
 
 
 def test_each_fact_of_a_line_is_a_note_and_a_belief_whatever_the_game_has_defined(small, model):
     small.define_attributes({"place": {}})
-    work = [{"about": "work", "note": f"Is a {job}.", "value": job} for job in ("smith", "bard")]
-    allergy = {"about": "health", "note": "Cannot eat nuts."}
-    model.will(AYE, finds({"about": "greeting"}, called("Wren"), *work, allergy))
+    facts = {"Says hi.": "greeting", "Is called Wren.": "name", "Is a smith.": "work"}
+    facts |= {"Is a bard.": "work", "Cannot eat nuts.": "health", "It is so.": "other"}
+    model.will(AYE, Decides("fact", facts, {"name": "Wren", "work": "smith"}))
     assert talk(small, "hi im wren, smith and bard. no nuts")["tools"] == ["core_memory_append"] * 4
     assert blocks(small)["human"] == "Is called Wren.\nIs a smith.\nIs a bard.\nCannot eat nuts."
     noted = {("noted", "Is a bard."), ("noted", "Cannot eat nuts.")}
@@ -33,23 +38,45 @@ def test_each_fact_of_a_line_is_a_note_and_a_belief_whatever_the_game_has_define
     assert small.believes("Mara", "Player", "name", "Wren")
 
 
-def test_a_decision_sees_the_lines_around_it_and_no_players_text_is_in_its_schema(small, model):
+def test_a_subject_goes_to_the_note_that_holds_its_value(small, model):
+    facts = {"Was thrown out.": "home", "Lives on a barge.": "other"}
+    model.will(AYE, Decides("change", facts, {"home": "barge"}))
+    talk(small, "got thrown out, i live on a barge")
+    assert held(small) == {("noted", "Was thrown out."), ("home", "barge")}
+
+
+def test_a_note_that_gives_no_value_outdates_nothing(small, model):
+    model.will(
+        AYE, notes_that("Is a smith.", "work", "smith"), AYE, notes_that("Was a monk.", "work")
+    )
+    talk(small, "im a smith")
+    talk(small, "used to be a monk")
+    assert held(small) == {("work", "smith"), ("noted", "Was a monk.")}
+
+
+def test_a_subject_that_the_model_left_out_is_asked_for(small, model):
+    listed = Says('{"facts": ["Evening.", "Is a smith."], "about": ["greeting"]}')
+    model.will(AYE, Says('{"answer": "fact"}'), listed, notes_that("Is a smith.", "work", "smith"))
+    talk(small, "evening. im a smith")
+    assert held(small) == {("work", "smith")}
+
+
+def test_no_players_text_is_in_a_schema(small, model):
     small.define_block("Mara", "human", 'Says "arr" a lot.')
     small.define_block("Mara", 'the "heist"', "")
-    small.record_dialogue("Mara", "Player", "", "Can you ride?")
-    model.will(Says("Then walk."), notes_that("Cannot ride."), adds())
-    talk(small, "nope")
-    asked = model.requests[1]["messages"][-1]["content"]
-    assert all(f'"{text}"' in asked for text in ("Can you ride?", "nope", "Then walk."))
-    assert held(small) == {("noted", "Cannot ride.")}
-    schema = json.dumps(model.requests[1]["response_format"])
-    assert "heist" not in schema and "a lot" not in schema and "\\" not in schema
+    facts = {"Lives in Arr.": "home", "Will pay.": "promise"}
+    model.will(AYE, Decides("change", facts, {"home": "Arr"}))
+    talk(small, "i live in arr, ill pay")
+    schemas = [body["response_format"]["json_schema"]["schema"] for body in model.requests[1:]]
+    asked = {schema["required"][0] for schema in schemas}
+    assert asked == {"answer", "facts", "value", "days", "note", "label"}
+    assert not any(text in json.dumps(schemas) for text in ("heist", "a lot", "Arr", "\\"))
 
 
 @pytest.mark.parametrize("kind", ["changing", "fixed", "many"])
 def test_a_new_name_outdates_the_old_though_the_model_does_not_say_so(small, model, kind):
     small.define_attributes({"name": {"kind": kind}} if kind != "fixed" else {})
-    model.will(AYE, finds(called("Wren")), AYE, finds(called("Ned")), adds("name"), AYE)
+    model.will(AYE, called("Wren"), AYE, called("Ned"), AYE)
     talk(small)
     small.adjust_feeling("Mara", "Player", "trust", -60 if kind == "fixed" else 0)
     assert talk(small, "make that ned")["tools"] == ["core_memory_replace_fact"]
@@ -59,104 +86,118 @@ def test_a_new_name_outdates_the_old_though_the_model_does_not_say_so(small, mod
 
 
 @pytest.mark.parametrize(
-    ("first", "second", "left"),
+    ("about", "answers", "left"),
     [
-        ("partner", "partner", ""),
-        ("partner", "promise", ""),
-        ("past", "partner", ""),
-        ("partner", "family", "Adores Pell.\n"),
-        ("partner", "home", "Adores Pell.\n"),
-        ("past", "taste", "Adores Pell.\n"),
+        ("partner", {"picks": "Adores Pell.", "picked_is_about": "partner"}, ""),
+        ("partner", {"picks": "Adores Pell.", "picked_is_about": "relative"}, "Adores Pell.\n"),
+        ("partner", {"picks": "Is wed.", "picked_is_about": "partner"}, "Adores Pell.\n"),
+        ("other", {"picks": "adores Pell", "outdates": ["Adores Pell."]}, ""),
+        ("other", {"picks": "Adores Pell."}, "Adores Pell.\n"),
     ],
 )
-def test_an_authored_note_that_shares_no_word_goes_if_a_person_has_one_of_its_subject(
-    small, model, first, second, left
+def test_a_change_outdates_an_authored_note_that_shares_no_word_with_it(
+    small, model, about, answers, left
 ):
     small.define_block("Mara", "human", "Keeps bees.\nAdores Pell.")
-    model.will(AYE, decides(first, note="Is single."), replaces("adores Pell", second))
+    model.will(AYE, notes_that("Is single.", about, "nobody", "change", **answers))
     talk(small, "im single now")
     assert blocks(small)["human"] == f"Keeps bees.\n{left}Is single."
-    assert held(small) == {("noted" if left else "partner", "Is single.")}
+    assert small.believes("Mara", "Player", "partner", "nobody") == (about == "partner")
 
 
 @pytest.mark.parametrize(
-    ("second_look", "also"),
+    ("gist", "outdates", "believed"),
     [
-        (adds("work"), {("noted", "Juggles.")}),
-        (replaces("Is a smith.", "relative"), {("noted", "Juggles.")}),
-        (adds("joke"), set()),
+        ("fact", [], {("work", "juggler")}),
+        ("skill", [], {("work", "smith"), ("noted", "Juggles.")}),
+        ("skill", ["Is a smith."], {("work", "juggler")}),
     ],
 )
-def test_a_job_stays_unless_the_second_look_agrees(small, model, second_look, also):
-    model.will(AYE, decides("work", note="Is a smith.", value="smith"))
+def test_a_skill_ends_a_job_only_if_the_model_says_so(small, model, gist, outdates, believed):
+    model.will(AYE, notes_that("Is a smith.", "work", "smith"))
     talk(small, "im a smith")
-    model.will(AYE, decides("work", note="Juggles.", value="juggler"), second_look)
-    talk(small, "i juggle")
-    assert held(small) == {("work", "smith"), *also}
+    model.will(AYE, notes_that("Juggles.", "work", "juggler", gist, outdates=outdates))
+    talk(small, "im a juggler")
+    assert held(small) == believed
 
 
 @pytest.mark.parametrize(
-    ("second_look", "block"),
+    ("decision", "block"),
     [
-        (replaces("Hates rain.", "taste"), '"rain is fine after all"'),
-        (replaces("Hates rain.", "joke"), "Hates rain."),
-        (adds(), "Hates rain."),
+        (replaces("Hates rain.", "Likes rain.", gist="joke"), "Likes rain."),
+        (Decides("small talk", outdates=["Hates rain."]), '"rain is fine after all"'),
+        (notes_that("Likes rain.", gist="small talk"), "Hates rain."),
+        (replaces("Hates rain.", "Likes rain.", gist="question"), "Hates rain."),
     ],
 )
-def test_chat_that_touches_a_note_is_kept_only_if_it_corrects_it(small, model, second_look, block):
+def test_chat_that_touches_a_note_is_kept_only_if_it_corrects_it(small, model, decision, block):
     small.define_block("Mara", "human", "Hates rain.")
-    model.will(AYE, decides("mood"), second_look)
+    model.will(AYE, decision)
     talk(small, "rain is fine after all")
     assert blocks(small)["human"] == block
 
 
 def test_owning_up_to_a_wrong_note_is_no_secret(small, model):
     small.define_block("Mara", "human", "Is called Wren.")
-    model.will(AYE, decides("confession", note="Is Ned."), replaces("Is called Wren.", "name"))
+    model.will(AYE, replaces("Is called Wren.", "Is Ned.", "name", "Ned", "secret"))
     talk(small, "i lied, im ned")
     assert blocks(small)["human"] == "Is Ned."
     assert not any(memory.secret for memory in everything(small, "Mara"))
 
 
 @pytest.mark.parametrize(
-    "parts",
+    "decision",
     [
-        [{"about": "name", "note": "Asks for their name.", "value": "name"}],
-        [{"about": "question"}, {"about": "home", "note": "Has lodgings.", "value": "here"}],
+        notes_that("Asks for their name.", "question", gist="secret"),
+        notes_that("Is called Tamsin.", "name", gist="name"),
     ],
 )
-def test_a_question_without_its_mark_is_no_note(small, model, parts):
-    model.will(AYE, finds(*parts))
+def test_a_question_without_its_mark_is_no_note(small, model, decision):
+    model.will(AYE, decision)
     assert talk(small, "whats my name")["tools"] == []
 
 
+def test_a_secret_stays_one_though_its_notes_fail(small, model):
+    model.will(AYE, Says('{"answer": "secret"}'), Says("Hm."), Says("Hm."))
+    assert "notes are missing" in talk(small, "i stole the bell")["warning"]
+    assert [memory.secret for memory in everything(small, "Mara")] == [True]
+
+
 @pytest.mark.parametrize(
-    ("before", "said"), [("Good day.", "soup pls"), ("What now?", "a big bowl of soup pls")]
+    ("before", "said", "shows_reply"),
+    [
+        ("Good day.", "soup pls", False),
+        ("What now?", "a big bowl of soup pls", False),
+        ("What now?", "soup", True),
+    ],
 )
-def test_the_reply_is_shown_only_beside_a_bare_answer(small, model, before, said):
+def test_the_reply_is_shown_only_beside_a_bare_answer(small, model, before, said, shows_reply):
     small.record_dialogue("Mara", "Player", "", f"I keep geese. {before}")
-    model.will(Says("Soup is coming."), decides("order"))
+    model.will(Says("It is coming."), notes_that("Likes soup."))
     talk(small, said)
-    asked = model.requests[1]["messages"][-1]["content"]
-    assert asked == f'The player says: "{said}"\n(in answer to "{before}")'
+    gist, facts = questions(model)
+    assert facts == f'Host: "{before}"\nThe player says: "{said}"' and gist.startswith(facts)
+    assert ("It is coming." in gist) == shows_reply
 
 
-def test_a_fact_is_not_replaced_by_one_on_another_subject(small, model):
-    small.define_block("Mara", "human", "Cuida de las abejas.")
-    model.will(AYE, notes_that("Caza de las sierras."), replaces("Cuida de las abejas."))
-    talk(small, "vivo de la caza")
-    assert blocks(small)["human"] == "Cuida de las abejas.\nCaza de las sierras."
+def test_a_bare_answer_rests_on_its_question(small, model):
+    small.record_dialogue("Mara", "Player", "", "Can you ride?")
+    model.will(Says("Then walk."), notes_that("Cannot ride."))
+    talk(small, "nope")
+    assert held(small) == {("noted", "Cannot ride.")}
 
 
 @pytest.mark.parametrize(("day_length", "due"), [(0, 2 * DAY + 100), (600, 1800)])
 def test_a_promise_falls_due_unless_it_is_kept(small, model, day_length, due):
     small.configure_world({"day_length": day_length})
     small.advance_time(100)
-    promises = [{"about": "promise", "note": f"Will bring {x}.", "days": 2} for x in ("ore", "ale")]
-    model.will(AYE, finds(*promises), AYE, notes_that("Brought ale."), replaces("Will bring ale."))
+    promises = dict.fromkeys(["Will bring ore.", "Will bring ale."], "promise")
+    model.will(AYE, Decides("promise", promises, days=2))
     talk(small, "ore and ale in 2 days")
+    model.requests.clear()
+    model.will(AYE, replaces("Will bring ale.", "Brought ale."))
     talk(small, "heres the ale")
-    assert "days until it is due" in model.sent(2)
+    assert "days until it is due" in model.sent(0)
     small.advance_time(3 * DAY)
     events = [each.belief for each in small.take_events() if each.event == "belief_due"]
     assert [(each["value"], each["due"]) for each in events] == [("Will bring ore.", due)]
@@ -164,25 +205,19 @@ def test_a_promise_falls_due_unless_it_is_kept(small, model, day_length, due):
 
 
 @pytest.mark.parametrize(
-    ("said", "kept"), [("我对花生过敏", '"我对花生过敏"'), ("Do you remember me?", "")]
+    ("said", "note"),
+    [("我对花生过敏", "Is allergic to peanuts."), ("call me osric", "Call Oswith.")],
 )
-def test_the_speakers_own_words_stand_in_for_a_note_that_has_none_of_them(small, model, said, kept):
-    model.will(AYE, notes_that("Is allergic to peanuts."))
+def test_the_speakers_own_words_stand_in_for_a_translated_or_garbled_note(small, model, said, note):
+    model.will(AYE, notes_that(note))
     talk(small, said)
-    assert blocks(small)["human"] == kept
-
-
-@pytest.mark.parametrize("said", ["any news", "do you have a niece"])
-def test_what_only_the_character_said_is_no_note_on_the_speaker(small, model, said):
-    small.record_dialogue("Mara", "Player", "", "What will it be?")
-    model.will(Says("My niece keeps geese."), notes_that("A niece keeps geese."))
-    assert talk(small, said)["tools"] == []
+    assert blocks(small)["human"] == f'"{said}"'
 
 
 def test_a_fact_goes_to_the_chosen_block_but_never_to_the_persona(small, model):
     small.define_block("Mara", "debts", "")
     for label, note in (("debts", "Owes ten."), ("persona", "Borrowed six.")):
-        model.will(AYE, decides("debt", note=note, label=label), *[adds()] * (label != "debts"))
+        model.will(AYE, notes_that(note, "debt", label=label))
         talk(small, note)
     owes = {"debts": "Owes ten.", "human": "Borrowed six."}
     assert blocks(small) == {"persona": "", "system_rules": ""} | owes
@@ -193,13 +228,12 @@ def test_a_fact_goes_to_the_chosen_block_but_never_to_the_persona(small, model):
     [
         ("normal", notes_that("Hunts wolves."), "core_memory_append"),
         ("low", notes_that("Hunts wolves."), None),
-        ("normal", decides("shared project", label="Wolf hunt", note="We hunt."), "memory_create"),
-        ("normal", decides("shared project", label="Barn", note="We build a barn."), None),
-        ("normal", decides("tale"), "archival_memory_insert"),
-        ("normal", decides("remark"), None),
-        ("normal", finds(), None),
-        ("high", decides("remark"), "archival_memory_insert"),
-        ("normal", Says(notes_that("Hunts wolves.").text[:-2], cut=True), "core_memory_append"),
+        ("low", notes_that("Hunts wolves.", "work", "hunter"), "core_memory_append"),
+        ("normal", notes_that("We hunt.", "project", "hunt", "shared project"), "memory_create"),
+        ("normal", Decides("report"), "archival_memory_insert"),
+        ("normal", Decides("small talk"), None),
+        ("normal", Decides("fact"), None),
+        ("high", Decides("small talk"), "archival_memory_insert"),
     ],
 )
 def test_each_kind_of_decision_has_its_tool(small, model, eagerness, choice, tool):
@@ -208,7 +242,14 @@ def test_each_kind_of_decision_has_its_tool(small, model, eagerness, choice, too
     assert talk(small, "I hunt wolves.")["tools"] == ([tool] if tool else [])
 
 
-@pytest.mark.parametrize("choice", [decides("remark"), notes_that("Hunts wolves.")])
+def test_the_whole_facts_of_an_answer_that_runs_on_are_kept(small, model):
+    runs_on = Says('{"facts": ["Hunts wolves.", "Hunts and hunts and hun', cut=True)
+    model.will(AYE, Says('{"answer": "fact"}'), runs_on, notes_that("Hunts wolves."))
+    assert talk(small, "I hunt wolves.")["warning"] == ""
+    assert blocks(small)["human"] == "Hunts wolves."
+
+
+@pytest.mark.parametrize("choice", [Decides("small talk"), notes_that("Hunts wolves.")])
 def test_a_long_line_is_archived_word_for_word(small, model, choice):
     model.will(AYE, choice)
     talk(small, line := "I hunt wolves" + ", and then more wolves" * 4)
@@ -217,7 +258,7 @@ def test_a_long_line_is_archived_word_for_word(small, model, choice):
 
 def test_a_fact_for_a_full_block_is_still_believed_and_recalled(small, model):
     small.define_block("Mara", "human", "Keeps bees.", {"limit": 12})
-    model.will(AYE, notes_that("Hunts wolves."), adds(), AYE)
+    model.will(AYE, notes_that("Hunts wolves."), AYE)
     assert talk(small, "I hunt wolves.")["tools"] == ["archival_memory_insert"]
     assert (blocks(small)["human"], held(small)) == ("Keeps bees.", {("noted", "Hunts wolves.")})
     talk(small, manage_memory=False)
@@ -236,7 +277,7 @@ def test_tools_make_and_outdate_beliefs_too(either, model):
     assert held(either) == {("noted", "Is called Ned.")}
 
 
-@pytest.mark.parametrize("sign", ["keep_secret", "secret", "confession"])
+@pytest.mark.parametrize("sign", ["keep_secret", "secret"])
 def test_what_is_confided_is_in_no_block_and_no_gossip(request, model, sign):
     world = request.getfixturevalue("inn" if sign == "keep_secret" else "small")
     world.configure_gossip({"secret_trust": -50})
@@ -244,7 +285,7 @@ def test_what_is_confided_is_in_no_block_and_no_gossip(request, model, sign):
     if sign == "keep_secret":
         model.will(Says("", [note, ("keep_secret", {})]), AYE)
     else:
-        model.will(AYE, decides(sign, note="Stole the bell."))
+        model.will(AYE, notes_that("Stole the bell.", gist=sign))
     talk(world, "between us, i stole the bell", importance=0.9, listeners=["Tom"])
     assert held(world) == {("noted", "Stole the bell.")} and blocks(world)["human"] == ""
     assert all(memory.secret for name in ("Mara", "Tom") for memory in everything(world, name))

@@ -7,7 +7,8 @@ import pytest
 import folkmind
 from folkmind.llm.model import ServedModel
 from folkmind.llm.options import ModelOptions
-from tests.llm.model_servers import Fails, ModelServer, Says, notes_that
+from tests.llm.decisions import notes_that
+from tests.llm.model_servers import Fails, ModelServer, Says
 from tests.llm.talking import (
     KEY,
     NAME,
@@ -141,10 +142,7 @@ def test_anthropic_is_given_the_schema_of_a_decision(model, sidecar_for, world_n
     model.will(Says("Hello."), notes_that("Is called Wren."))
     with sidecar_for("anthropic", "decision").connect(world_name) as world:
         assert talk(world)["tools"] == ["core_memory_append"]
-    assert model.requests[1]["output_config"]["format"]["schema"]["required"] == [
-        "language",
-        "parts",
-    ]
+    assert model.requests[2]["output_config"]["format"]["schema"]["required"] == ["facts", "about"]
 
 
 def test_anthropics_thoughts_go_back_to_it_and_not_to_the_player(model, sidecar_for, world_name):

@@ -8,7 +8,8 @@ import pytest
 from folkmind.llm.failures import classify_failure
 from folkmind.llm.options import ModelOptions
 from folkmind_protocol.errors import FolkmindError
-from tests.llm.model_servers import INPUT_TOKENS, Fails, Says, adds, notes_that
+from tests.llm.decisions import notes_that
+from tests.llm.model_servers import INPUT_TOKENS, Fails, Says
 from tests.llm.talking import KEY, NAME, blocks, sidecar_with, streamed, talk
 from tests.sidecars import Sidecar, contents, everything, refused
 
@@ -121,14 +122,14 @@ def test_what_a_server_refuses_or_needs_is_learned_once(model, tmp_path):
         model.will(Says("Aye."), no_schema, notes_that("Is called Wren."))
         assert talk(world)["tools"] == ["core_memory_append"]
         assert "additionalProperties" in model.sent() and "additionalProp" not in model.sent(1)
-        model.will(thinks, Says("Aye."), notes_that("Keeps bees."), adds())
+        model.will(thinks, Says("Aye."), notes_that("Keeps bees."))
         assert talk(world, "I keep bees.")["tools"] == ["core_memory_append"]
         model.will(Fails(400, "This model cannot stop thinking"), Says("Aye."), Says("Aye."))
         for _ in range(2):
             talk(world, manage_memory=False)
     forms = [body["response_format"]["type"] for body in model.requests if "temperature" in body]
-    assert forms == ["json_schema", *["json_object"] * 3]
-    efforts = [body.get("reasoning_effort") for body in model.requests[3:]]
+    assert forms == ["json_schema", *["json_object"] * 4]
+    efforts = [body.get("reasoning_effort") for body in model.requests[4:]]
     assert efforts == [None, *["none"] * 4, None, None]
 
 

@@ -2,12 +2,13 @@ import json
 
 import pytest
 
-from tests.llm.model_servers import Fails, Says, decides
+from tests.llm.decisions import Decides
+from tests.llm.model_servers import Fails, Says
 from tests.llm.talking import NAME, blocks, is_untouched, streamed, talk
 from tests.sidecars import contents, refused
 
 CALL = json.dumps({"name": NAME[0], "arguments": NAME[1]})
-CUT_CHOICE = Says('{"parts": [{"about": "na', cut=True)
+CUT_CHOICE = Says('{"answer": "fa', cut=True)
 OVERFLOW = Fails(400, "too large", "exceed_context_size_error")
 
 
@@ -61,7 +62,7 @@ def test_the_recorded_failures_of_small_models_leak_nothing_and_lose_nothing(inn
 @pytest.mark.parametrize(
     ("steps", "token_limit", "cause"),
     [
-        ([CUT_CHOICE, decides("pirates")], 0, "ignored its schema"),
+        ([CUT_CHOICE, Decides("pirates")], 0, "ignored its schema"),
         ([Fails(400, "no such thing")] * 3, 0, "no such thing"),
         ([], 10, "reset_token_use"),
     ],
@@ -85,6 +86,6 @@ def test_a_reply_sees_whole_blocks_unless_they_overflow(small, model):
 
 
 def test_a_cut_or_overflowing_decision_is_retried(small, model):
-    model.will(Says("Aye."), OVERFLOW, CUT_CHOICE, decides("tale"))
+    model.will(Says("Aye."), OVERFLOW, CUT_CHOICE, Decides("report"))
     assert talk(small)["tools"] == ["archival_memory_insert"]
     assert len(model.requests[-1]["messages"]) == 2

@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from tests.llm.model_servers import Says, decides, notes_that, replaces
+from tests.llm.decisions import notes_that, replaces
+from tests.llm.model_servers import Says
 from tests.llm.talking import blocks, held, talk
 from tests.sidecars import DAY, contents, everything, refused
 
@@ -26,8 +27,8 @@ def test_each_speaker_has_its_own_notes_once_the_player_is_named(small, model):
     small.define_block("Mara", "human", "Owes 40 gold.")
     model.will(AYE, notes_that("Owes 3 gold."))
     talk(small, "i owe you 3 gold", "Bob")
-    assert "40" not in model.sent(0) + model.sent(1)
-    model.will(AYE, notes_that("Owes 5 gold."), replaces("Owes 3 gold."), AYE, AYE)
+    assert "40 gold" not in str(model.requests)
+    model.will(AYE, replaces("Owes 3 gold.", "Owes 5 gold."), AYE, AYE)
     talk(small, "no, 5 gold", "Bob")
     assert blocks(small)["human"] == "Owes 40 gold."
     assert held(small, "Bob") == {("noted", "Owes 5 gold.")}
@@ -50,7 +51,7 @@ def test_what_another_said_of_herself_is_recalled_only_when_she_comes_up(
     small, model, player, asked, options, is_recalled
 ):
     small.configure_conversation({"player": player})
-    model.will(AYE, decides("promise", note="Will pay forty gold.", days=2), AYE)
+    model.will(AYE, notes_that("Will pay forty gold.", "promise", days=2), AYE)
     talk(small, "i promise u forty gold", "Alice")
     small.record_dialogue("Mara", "Alice", "What did I say?", "Forty gold.")
     small.record_dialogue("Mara", "Alice", "Gus broke his promise in the well.", "Did he?")
@@ -72,7 +73,7 @@ def test_tools_edit_the_speakers_own_notes(inn, model):
 
 def test_listeners_remember_an_exchange_and_its_claims_as_hearsay(small, model):
     small.adjust_feeling("Ivo", "Wren", "trust", -80)
-    model.will(AYE, decides("home", note="Lives in Sable.", value="Sable"))
+    model.will(AYE, notes_that("Lives in Sable.", "home", "Sable"))
     reply = talk(small, "i live in sable", "Wren", listeners=["Tom", "Ivo", "Tom", "Mara"])
     assert small.who_knows(reply["memory_id"]) == ["Ivo", "Mara", "Tom"]
     exchange, _ = everything(small, "Tom")
@@ -146,11 +147,13 @@ def test_recall_follows_the_conversation(small, model):
 def test_the_day_and_the_role_come_from_templates(small, model):
     small.configure_world({"day_length": 600})
     small.advance_time(1300)
-    small.configure_prompts({"templates": {"role": "Du bist {agent}. {speaker} spricht."}})
+    templates = {"role": "Du bist {agent}. {speaker} spricht.", "role_reminder": "Sag du."}
+    small.configure_prompts({"templates": templates})
     model.will(AYE)
     talk(small, include_day=True, **QUIET)
     system = model.requests[0]["messages"][0]["content"]
-    assert system.startswith("Du bist Mara. Player spricht.") and system.endswith("It is day 3.")
+    assert system.startswith("Du bist Mara. Player spricht.")
+    assert system.endswith("It is day 3.\n\nSag du.")
 
 
 def test_on_real_time_the_day_is_a_date(world):

@@ -8,7 +8,8 @@ import pytest
 
 from devtools import demo
 from tests.godot.engine import ADDON, SIDECAR, Run, find_godot
-from tests.llm.model_servers import Fails, ModelServer, adds, notes_that
+from tests.llm.decisions import notes_that
+from tests.llm.model_servers import Fails, ModelServer
 from tests.setup.private_home import private_home
 
 HERE = Path(__file__).parent
@@ -146,7 +147,7 @@ def test_a_model_speaks_for_a_villager_and_a_composed_reply_stands_in_when_it_fa
         end_of_reply = server.will_hold("[b]Well met ")
         server.will(notes_that("Their name is Wren."), Fails(401, "wrong key"))
         end_of_last_reply = server.will_hold("Busy things ")
-        server.will(notes_that("Keeps bees."), adds())
+        server.will(notes_that("Keeps bees."))
         with playing(project, "with_a_model") as shown:
             shown.wait_for("streaming")
             end_of_reply.set()

@@ -9,9 +9,9 @@ from folkmind.blocks.tool_calls import ToolCall
 from folkmind.dialogue import answers
 from folkmind.dialogue.chat import Answer, Exchange, Question, RequestedCall, ToolResult, ToolRound
 from folkmind.dialogue.conduct import Conduct
-from folkmind.dialogue.decision import Line
+from folkmind.dialogue.decision.asking import Line
+from folkmind.dialogue.decision.noting import NoteTaker
 from folkmind.dialogue.draft import Draft
-from folkmind.dialogue.noting import NoteTaker
 from folkmind.dialogue.speech import Script, Speech
 from folkmind.dialogue.turn_tools import TurnTools
 from folkmind.memory.plain_text import plain_text
@@ -166,6 +166,8 @@ class Turn:
             recalled.text,
             "\n".join([fill("actions_heading"), *actions]) if actions else "",
             request.options.scene,
+            # A small model heeds what comes last, and would answer "what is my job?" with its own.
+            fill("role_reminder", speaker=speaker) if request.text else "",
             _SECOND_TRY if self._is_second_try else "",
         ]
         return Question(

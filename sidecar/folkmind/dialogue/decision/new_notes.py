@@ -1,0 +1,99 @@
+"""Finds the notes of a line, and distrusts a small model where such models go wrong."""
+
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+from folkmind.blocks import tools
+from folkmind.dialogue.decision import details, facts, gist
+from folkmind.dialogue.decision.asking import Asker, Line
+from folkmind.dialogue.draft import Draft
+from folkmind.dialogue.notes import ONE_AT_A_TIME, Note, promise
+from folkmind.memory.plain_text import plain_text
+
+_NAME = "name"
+_WORD_IN_A_SENTENCE = re.compile(r"(?<=[\w,] )\w+")
+
+
+class Found(NamedTuple):
+    note: Note
+    is_vital: bool = False
+    # Whether it outdates the old value of its attribute without a check.
+    is_sure: bool = False
+
+
+class NewNotes:
+    def __init__(self, ask: Asker, draft: Draft, line: Line, known: Collection[str]) -> None:
+        self._ask = ask
+        self._draft = draft
+        self._line = line
+        self._known = known
+        # A bare "no" means what the question before it asked.
+        self._heard = draft.terms(f"{line.answers} {plain_text(line.said)}")
+
+    async def find(self, kind: str) -> list[Found]:
+        told = await self._ask(facts.facts_in(self._line))
+        if kind == gist.PROMISE and told and all(each.about != facts.PROMISE for each in told):
+            told[0] = told[0]._replace(about=facts.PROMISE)
+        told = [each for each in told if self._is_news(each)]
+        # A small model may name the subject of a greeting, and stop there.
+        if told and not told[0].about:
+            told[0] = told[0]._replace(about=await facts.subject_of(self._ask, told[0].text))
+        if kind == gist.PROJECT:
+            told = [each for each in told if not await self._starts_project(each)]
+        # Translated, reworded or invented. The speaker's own words are right in each case.
+        told = [
+            each if self._is_founded(each.text) else each._replace(text=self._line.own_words)
+            for each in told
+        ]
+        values = await self._find_values(told)
+        found: dict[str, Found] = {}
+        for text, about in told:
+            # Asked "what is my name?", a small model makes one up.
+            if text in found or (about == _NAME and not values):
+                continue
+            if about == facts.PROMISE:
+                note = promise(text, *await self._ask(details.days_until_due(self._line)))
+            else:
+                note = Note(text, *values.get(text, ()))
+            is_vital = about in facts.VITAL or text in values or kind == gist.SECRET
+            # A small model is seldom wrong about a name, or about the first subject of plain news.
+            is_main = kind in gist.PLAIN_NEWS and note.attribute == told[0].about
+            found[text] = Found(note, is_vital, is_main or note.attribute == _NAME)
+        return list(found.values())
+
+    def _is_news(self, told: facts.Told) -> bool:
+        if told.about in facts.NO_FACT or not self._draft.terms(told.text):
+            return False
+        # A promise may be made again, for another day.
+        return told.text not in self._known or told.about == facts.PROMISE
+
+    async def _find_values(self, told: list[facts.Told]) -> dict[str, tuple[str, str]]:
+        """The attribute and value of each note that gives one of `ONE_AT_A_TIME`."""
+        values: dict[str, tuple[str, str]] = {}
+        texts = list(dict.fromkeys(each.text for each in told if each.about != facts.PROMISE))
+        for text, about in told:
+            # "I am a smith and a juggler": the second does not outdate the first.
+            if about not in ONE_AT_A_TIME or about in dict(values.values()):
+                continue
+            if value := await self._ask(details.value_of(about, texts)):
+                # A small model names the right subject, but often in the place of another fact.
+                holders = (each for each in texts if value.casefold() in each.casefold())
+                is_said = value == details.NOBODY or self._is_founded(f"is {value}")
+                values.setdefault(next(holders, text), (about, value if is_said else ""))
+        return values
+
+    async def _starts_project(self, told: facts.Told) -> bool:
+        if told.about != facts.PROJECT or not self._is_founded(told.text):
+            return False
+        label = await self._ask(details.value_of(facts.PROJECT, [told.text]))
+        return self._draft.attempt(tools.CREATE, label=label, value=told.text)
+
+    def _is_founded(self, text: str) -> bool:
+        return not self._draft.terms(text).isdisjoint(self._heard) and self._has_no_new_name(text)
+
+    def _has_no_new_name(self, text: str) -> bool:
+        """A small model may turn a rare name into another as it copies it."""
+        heard = f"{self._line.answers} {self._line.said}".casefold()
+        names = (word for word in _WORD_IN_A_SENTENCE.findall(text) if word.istitle())
+        return all(name.casefold() in heard or not self._draft.terms(name) for name in names)

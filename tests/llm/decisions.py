@@ -1,0 +1,51 @@
+"""A scripted small model, which answers all the questions that follow one reply."""
+
+import json
+import re
+from dataclasses import dataclass, field
+
+_FIRST_FIELD = re.compile(r'"required": \["(\w+)"')
+
+
+@dataclass
+class Decides:
+    """`facts` gives each fact's subject. The model finds the notes of `outdates` untrue."""
+
+    gist: str
+    facts: dict = field(default_factory=dict)
+    values: dict = field(default_factory=dict)
+    outdates: tuple = ()
+    picks: str = "none"
+    picked_is_about: str = "other"
+    days: int | None = None
+    label: str = "human"
+
+    def answer(self, body):
+        """None if the request is not one of a decision."""
+        asked, request = body["messages"][-1]["content"], json.dumps(body).replace('\\"', '"')
+        match (wanted := _FIRST_FIELD.search(request)) and wanted[1]:
+            case "answer" if asked.endswith("still true?"):
+                found = "no" if any(f'"{old}"' in asked for old in self.outdates) else "unrelated"
+            case "answer":
+                found = self.gist
+            case "facts" if asked.endswith(f'"{self.picks}"'):
+                return json.dumps({"facts": [self.picks], "about": [self.picked_is_about]})
+            case "facts":
+                return json.dumps({"facts": list(self.facts), "about": list(self.facts.values())})
+            case "value":
+                found = self.values.get(re.search(r"player's (\w+) now", asked)[1], "none")
+            case "note":
+                found = self.picks
+            case "days" | "label" as name:
+                found = getattr(self, name)
+            case _:
+                return None
+        return json.dumps({wanted[1]: found})
+
+
+def notes_that(fact, about="hobby", value="none", gist="fact", **more):
+    return Decides(gist, {fact: about}, {about: value}, **more)
+
+
+def replaces(old, new, about="hobby", value="none", gist="change"):
+    return notes_that(new, about, value, gist, outdates=[old], picks=old, picked_is_about=about)

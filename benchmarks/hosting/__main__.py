@@ -87,11 +87,11 @@ class Trial:
 
         self._players += await asyncio.gather(*map(arrive, numbers))
 
-    async def _measure(self, title: str, rate: float) -> Tally:
+    async def _measure(self, title: str, rate: float, duration: float = 0) -> Tally:
         seconds, log = self._cpu_seconds(), self._log_position()
         began = time.monotonic()
         async with self._playing(rate) as tally:
-            await asyncio.sleep(self._options.seconds)
+            await asyncio.sleep(duration or self._options.seconds)
         requests = len(tally.reads) + len(tally.writes)
         spent = self._cpu_seconds()
         spent.subtract(seconds)
@@ -108,16 +108,19 @@ class Trial:
         greedy = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe)
         psutil.Process(greedy.pid).nice(19)
         await greedy.stdout.readline()
-        busy = await self._measure("Beside a greedy client", self._options.rate)
+        options = self._options
+        busy = await self._measure("Beside a greedy client", options.rate, options.greedy_seconds)
         greedy.stdin.close()
         made = (await greedy.stdout.readline()).decode().strip()
         greedy.kill()
         await greedy.wait()
+        # A disturbed steady run would flatter the ratios, so the better of two counts.
+        steady = [quiet, await self._measure("Steady again", options.rate)]
         ratios = ", ".join(
-            f"{kind} {np.quantile(times, 0.99) / np.quantile(vars(quiet)[kind], 0.99):.1f}x"
+            f"{kind} {_p99(times) / min(_p99(vars(each)[kind]) for each in steady):.1f}x"
             for kind, times in vars(busy).items()
         )
-        print(f"  p99 against the steady one: {ratios}; its calls: {made}")
+        print(f"Greedy p99 against the steady one: {ratios}; its calls: {made}")
 
     async def _disturb(
         self,
@@ -182,9 +185,13 @@ class Trial:
             return float(connection.execute(query).fetchone()[0])
 
 
+def _p99(times: list[float]) -> float:
+    return float(np.quantile(times, 0.99))
+
+
 def _tails(tally: Tally) -> str:
     return ", ".join(
-        f"{kind} p50 {1000 * np.median(times):.1f} ms and p99 {1000 * np.quantile(times, 0.99):.0f}"
+        f"{kind} p50 {1000 * np.median(times):.1f} ms and p99 {1000 * _p99(times):.0f}"
         for kind, times in vars(tally).items()
     )
 
@@ -195,6 +202,9 @@ def main() -> None:
     parser.add_argument("--worlds", type=int, default=500)
     parser.add_argument("--rate", type=float, default=0.5, help="a player's requests a second")
     parser.add_argument("--seconds", type=float, default=30, help="of each measured phase")
+    parser.add_argument(
+        "--greedy-seconds", type=float, default=220, help="enough for all of its calls and rests"
+    )
     parser.add_argument("--greedy-only", action="store_true", help="stop after the greedy client")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, Postgres(Path(folder) / "postgres") as server:

@@ -1,6 +1,7 @@
 """Brings characters into memory and indexes them, in slices that let requests in between."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable, Iterable
 
 import numpy as np
@@ -15,8 +16,11 @@ from folkmind.world.store import WorldStore
 _LOADED_PER_SLICE = 512
 # Several milliseconds. In small slices, each memory would cost three times as much.
 _INDEXED_PER_SLICE = 1024
+# There, the requests of other worlds wait for each slice.
+_INDEXED_PER_HOSTED_SLICE = 128
 # A real pause, not only a pass of the event loop, so that the store's thread gets the interpreter.
 _BACKGROUND_PAUSE = 0.001
+_LONGEST_PAUSE = 0.01
 
 
 class CharacterLoader:
@@ -74,8 +78,8 @@ class CharacterLoader:
                     self._start_load(following)  # The store reads it meanwhile.
                 if load:
                     await asyncio.shield(load)
-                while needed.indexed and await self._index_a_slice(name):
-                    await asyncio.sleep(0)
+                if needed.indexed:
+                    await self._index(name)
 
     def stop(self) -> None:
         self._stopped = True
@@ -85,11 +89,20 @@ class CharacterLoader:
         character = self._state.characters.get(name)
         return bool(character and character.backlog) and not self._stopped
 
+    async def _index(self, name: str) -> None:
+        began = time.monotonic()
+        while await self._index_a_slice(name):
+            # A write needs several passes of the event loop, and would meet a slice in each.
+            pause = min(time.monotonic() - began, _LONGEST_PAUSE) if self._pace.is_hosted else 0
+            await asyncio.sleep(pause)
+            began = time.monotonic()
+
     async def _index_a_slice(self, name: str) -> bool:
         """Returns whether more is left."""
         await self._until_unlocked()
         if self._is_behind(name):
-            self._state.characters[name].catch_up(_INDEXED_PER_SLICE)
+            rows = _INDEXED_PER_HOSTED_SLICE if self._pace.is_hosted else _INDEXED_PER_SLICE
+            self._state.characters[name].catch_up(rows)
             if self._is_behind(name):
                 return True
             self._on_grown(name)

@@ -166,7 +166,9 @@ class World:
             self._loop = asyncio.get_running_loop()
             # The handlers of the runtime and of components use the event loop.
             must_be_quick = type(call.request) in HANDLERS
+            began = time.monotonic()
             self._conclude(call, self._execute(call, prepared, must_be_quick=must_be_quick))
+            call.seconds_on_loop = time.monotonic() - began
 
     async def _take_anywhere(self, call: Call, *prepared: Any) -> None:
         with suppress(TakesLong):

@@ -30,6 +30,10 @@ class Worlds:
         return len(self._open)
 
     @property
+    def is_stopping(self) -> bool:
+        return self._is_stopping
+
+    @property
     def is_available(self) -> bool:
         """False while another sidecar may have taken these worlds over."""
         return self._storage.is_available

@@ -84,6 +84,7 @@ class Session:
         self._grant = admission.grant
         self._heartbeat = admission.heartbeat
         self._throttle = admission.throttle
+        self._long_work = admission.throttle.long_work if admission.throttle else None
         self._metrics = metrics
         self._timed: dict[int, tuple[str, float]] = {}
         self._socket = socket
@@ -245,7 +246,7 @@ class Session:
         self._unanswered_bytes += size
         is_checked_later = request.op in _CONTROLS or size > _LARGE_BYTES
         step = (request, size) if is_checked_later else self._call(request, size)
-        if self._catching_up or not self._attempt(step):
+        if self._catching_up or self._expects(request.op) or not self._attempt(step):
             self._waiting.append(step)
             self._catching_up = self._catching_up or asyncio.create_task(self._catch_up())
 
@@ -265,7 +266,9 @@ class Session:
 
     def _attempt(self, step: tuple[Request, int] | Call) -> bool:
         if isinstance(step, Call):
-            return self._world.attempt(step)
+            is_taken = self._world.attempt(step)
+            self._note_time(step)
+            return is_taken
         request = step[0]
         if request.op not in _CONTROLS:
             return False
@@ -289,15 +292,41 @@ class Session:
         while self._waiting:
             await self._outbox.make_room()
             step = self._waiting.popleft()
-            if isinstance(step, Call):
+            if isinstance(step, Call) or not self._attempt(step):
                 await self._submit(step)
-            elif not self._attempt(step):
-                await self._submit(await asyncio.to_thread(self._call, *step))
             if len(self._waiting) % _REQUESTS_BETWEEN_YIELDS == 0:
                 await asyncio.sleep(0)
         self._catching_up = None
 
-    async def _submit(self, call: Call) -> None:
+    async def _submit(self, step: tuple[Request, int] | Call) -> None:
+        end_turn = None
+        if self._long_work and (not isinstance(step, Call) or self._expects(_op_of(step))):
+            began = time.monotonic()
+            end_turn = await self._long_work.take_turn(self._others)
+            if self._metrics:
+                self._metrics.throttled.inc(time.monotonic() - began)
+        call = step if isinstance(step, Call) else await asyncio.to_thread(self._call, *step)
+        call.on_answer = end_turn
         await self._world.submit(call)
+        self._note_time(call)
         if self._throttle and call.seconds_on_thread:
             self._throttle.charge(None, time.monotonic() - call.seconds_on_thread)
+
+    def _expects(self, op: str) -> bool:
+        return self._long_work is not None and self._long_work.expects(op)
+
+    def _note_time(self, call: Call) -> None:
+        if self._long_work:
+            # A turn has counted the time on a thread.
+            on_thread = 0.0 if call.on_answer else call.seconds_on_thread
+            self._long_work.note(_op_of(call), call.seconds_on_loop, on_thread, self._others)
+
+    def _others(self) -> int:
+        """How many other worlds, and other players in this one, its long calls slow."""
+        holders = {each.holder for each in self._world.callers if isinstance(each, Session)}
+        others = max(0, len(self._worlds) - 1) + len(holders - {self.holder})
+        return 0 if self._worlds.is_stopping else others
+
+
+def _op_of(call: Call) -> str:
+    return call.request.op if isinstance(call.request, Operation) else ""

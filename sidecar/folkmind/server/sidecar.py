@@ -22,6 +22,7 @@ from folkmind.storage.sqlite import SqliteStorage
 from folkmind.workers.highlighter import HighlighterProcess
 from folkmind.workers.sentence_model import ThreadedSentenceModel
 from folkmind.workers.tokenizer import load_token_counter
+from folkmind.world.background_loading import BackgroundLoading
 from folkmind.world.services import Services
 from folkmind.world.store import Storage
 from folkmind_protocol import VERSION, limits
@@ -84,6 +85,7 @@ async def _serve(options: Options, ready: dict[str, str]) -> None:
         count_tokens=count_tokens,
         language_model=model,
         reflects_by_default=not options.secrets,
+        background_loading=BackgroundLoading(is_hosted=options.is_hosted),
     )
     storage, quota = _storage(options), options.world_limits
     worlds = Worlds(storage, services, int(quota.megabytes * limits.MIB), quota.slots)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Container
 
+from folkmind.server.long_work import LongWork
 from folkmind_protocol.operation import Scope
 from folkmind_protocol.operations import OPERATIONS
 
@@ -19,6 +20,7 @@ class Throttle:
     """For one holder of a token. While its `world` is over the rate, it gets only its share."""
 
     def __init__(self, requests_per_second: float, world: "WorldThrottle | None" = None) -> None:
+        self.long_work = LongWork() if world else None
         self._world = world
         self._interval = 1 / requests_per_second
         self._paid_until = 0.0
@@ -29,7 +31,8 @@ class Throttle:
 
     @property
     def is_in_debt(self) -> bool:
-        return self._paid_until > time.monotonic()
+        owes_rest = self.long_work is not None and self.long_work.is_in_debt
+        return owes_rest or self._paid_until > time.monotonic()
 
     def charge(
         self, message: object, began: float, scopes: Container[str] = frozenset(Scope)

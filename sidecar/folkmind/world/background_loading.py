@@ -10,7 +10,8 @@ class BackgroundLoading:
     between any two steps of a request.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *, is_hosted: bool = False) -> None:
+        self.is_hosted = is_hosted
         self.one_at_a_time = asyncio.Lock()
         self._waited_for = 0
 

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 import folkmind
+from folkmind.runtime.worlds import Worlds
 from folkmind.server import long_work
 from folkmind.server.throttle import WorldThrottle
 from folkmind_protocol import wire
@@ -87,3 +88,9 @@ def test_long_calls_from_two_connections_are_all_answered_whatever_their_outcome
                 assert tags == [wire.Tag.REPLY, wire.Tag.ERROR, wire.Tag.ERROR, wire.Tag.REPLY]
         other.add_memory("Mara", {"content": "served"})
         assert "Unexpected failure" not in host.log()
+
+
+def test_idle_worlds_are_not_among_the_others():
+    worlds = Worlds(None, None)
+    worlds._open = {name: SimpleNamespace(used_at=at) for name, at in (("idle", 5), ("busy", 95))}
+    assert worlds.used_since(90) == [worlds._open["busy"]]

@@ -29,6 +29,9 @@ class Worlds:
     def __len__(self) -> int:
         return len(self._open)
 
+    def used_since(self, moment: float) -> list[World]:
+        return [world for world in self._open.values() if world.used_at >= moment]
+
     @property
     def is_stopping(self) -> bool:
         return self._is_stopping

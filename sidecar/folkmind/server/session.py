@@ -50,6 +50,8 @@ _MAX_UNANSWERED = 2 * limits.MAX_UNANSWERED_WRITES
 _MAX_UNANSWERED_BYTES = 4 * limits.MAX_REQUEST_BYTES
 # A larger request is checked and run on a thread, so that it holds up no other world.
 _LARGE_BYTES = 16 * 1024
+# A world without a request for so long loses nothing by the long calls of another.
+_IN_USE_SECONDS = 10
 _WRITING = frozenset(Scope) - {Scope.READ, Scope.SECRETS}
 # These change the connection and not the world, but in order with its calls.
 _CONTROLS = ("subscribe", "hold")
@@ -302,6 +304,12 @@ class Session:
         end_turn = None
         if self._long_work and (not isinstance(step, Call) or self._expects(_op_of(step))):
             began = time.monotonic()
+            if self._long_work.rest > 1 and self._others():
+                _log.info(
+                    "A long call in the world %r rests for up to %.0f s, for the sake of others.",
+                    self._world.name,
+                    self._long_work.rest,
+                )
             end_turn = await self._long_work.take_turn(self._others)
             if self._metrics:
                 self._metrics.throttled.inc(time.monotonic() - began)
@@ -322,9 +330,10 @@ class Session:
             self._long_work.note(_op_of(call), call.seconds_on_loop, on_thread, self._others)
 
     def _others(self) -> int:
-        """How many other worlds, and other players in this one, its long calls slow."""
+        """How many other worlds in use, and other players in this one, its long calls slow."""
         holders = {each.holder for each in self._world.callers if isinstance(each, Session)}
-        others = max(0, len(self._worlds) - 1) + len(holders - {self.holder})
+        in_use = self._worlds.used_since(time.monotonic() - _IN_USE_SECONDS)
+        others = len(set(in_use) - {self._world}) + len(holders - {self.holder})
         return 0 if self._worlds.is_stopping else others
 
 

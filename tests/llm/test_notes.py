@@ -230,6 +230,8 @@ def test_a_fact_goes_to_the_chosen_block_but_never_to_the_persona(small, model):
         ("low", notes_that("Hunts wolves."), None),
         ("low", notes_that("Hunts wolves.", "work", "hunter"), "core_memory_append"),
         ("normal", notes_that("We hunt.", "project", "hunt", "shared project"), "memory_create"),
+        ("normal", notes_that("Hunts wolves.", gist="order"), None),
+        ("normal", notes_that("Will hunt wolves.", "promise", gist="order"), "core_memory_append"),
         ("normal", Decides("report"), "archival_memory_insert"),
         ("normal", Decides("small talk"), None),
         ("normal", Decides("fact"), None),
@@ -254,6 +256,12 @@ def test_a_long_line_is_archived_word_for_word(small, model, choice):
     model.will(AYE, choice)
     talk(small, line := "I hunt wolves" + ", and then more wolves" * 4)
     assert archived(small) == [f"Player: {line}"]
+
+
+def test_long_directions_are_no_note_on_the_speaker(small, model):
+    model.will(AYE, notes_that("Go to the mill.", "home", "mill", "order"))
+    talk(small, line := "Go to the mill" + ", and then turn left again" * 4)
+    assert (archived(small), held(small)) == ([f"Player: {line}"], set())
 
 
 def test_a_fact_for_a_full_block_is_still_believed_and_recalled(small, model):

@@ -9,8 +9,8 @@ from folkmind.memory.plain_text import plain_text
 FACT, CHANGE, PROMISE, SECRET = "fact", "change", "promise", "secret"
 QUESTION, ORDER, JOKE, SMALL_TALK = "question", "order", "joke", "small talk"
 REPORT, PROJECT = "report", "shared project"
-# A small model says "name" of any line with a name in it.
-PLAIN_NEWS = (FACT, CHANGE, "name")
+# A small model says "name" of any line with a name in it, and "order" of any with a sum.
+PLAIN_NEWS = (FACT, CHANGE, "name", ORDER)
 # The more words a model has for what lasts, the less it overlooks.
 LASTING = (FACT, CHANGE, PROMISE, SECRET, "name", "family", "health", "skill", "past", "goal")
 _OTHERS = (QUESTION, ORDER, JOKE, SMALL_TALK, REPORT, PROJECT)

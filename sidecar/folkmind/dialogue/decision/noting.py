@@ -47,14 +47,18 @@ class NoteTaker:
         # A small model takes "rain is not so bad after all" for chat, until it sees the note.
         if kind in (gist.JOKE, gist.SMALL_TALK, gist.ORDER):
             await old.check_the_nearest()
-        if kind in (*gist.LASTING, gist.PROJECT) or old.outdated:
+        is_long = len(self._line.said) >= _LONG_LINE[eagerness]
+        is_short_order = kind == gist.ORDER and not is_long
+        if kind in (*gist.LASTING, gist.PROJECT) or is_short_order or old.outdated:
             found = await NewNotes(self._ask, draft, self._line, old.texts).find(kind)
+            if is_short_order and not old.outdated:
+                # A small model calls any talk of paying an order, whatever else the line tells.
+                found = [each for each in found if each.is_vital]
             await old.compare_with(found, kind)
             # To own up to a wrong note is no secret.
             draft.is_confided &= not old.outdated
             await self._write(found)
         has_details = kind == gist.REPORT or (kind == gist.SMALL_TALK and eagerness == "high")
-        is_long = len(self._line.said) >= _LONG_LINE[eagerness]
         if has_details or (is_long and kind != gist.QUESTION):
             # Word for word, since a small model that retells a story loses or invents its numbers.
             draft.attempt(tools.INSERT, content=self._quoted)

@@ -40,9 +40,6 @@ class Draft:
         """Adds to what an edit may rest on."""
         self._heard |= self.terms(text)
 
-    def share_a_word(self, first: str, second: str) -> bool:
-        return not self.terms(first).isdisjoint(self.terms(second))
-
     def statements(self, block: Block) -> list[str]:
         return statements(block["value"], self.notes)
 

@@ -9,14 +9,18 @@ _FIRST_FIELD = re.compile(r'"required": \["(\w+)"')
 
 @dataclass
 class Decides:
-    """`facts` gives each fact's subject. The model finds the notes of `outdates` untrue."""
+    """`facts` gives each fact's subject.
+
+    The model finds the notes of `outdates` untrue, and those of `replaces` only if it is asked
+    without caution.
+    """
 
     gist: str
     facts: dict = field(default_factory=dict)
     values: dict = field(default_factory=dict)
     outdates: tuple = ()
-    picks: str = "none"
-    picked_is_about: str = "other"
+    replaces: tuple = ()
+    before: str = "unknown"
     days: int | None = None
     label: str = "human"
 
@@ -26,17 +30,16 @@ class Decides:
         match (wanted := _FIRST_FIELD.search(request)) and wanted[1]:
             case "answer" if asked.endswith("still true?"):
                 found = "no" if any(f'"{old}"' in asked for old in self.outdates) else "unrelated"
+            case "answer" if asked.endswith("or add one?"):
+                is_old = any(f'"{old}"' in asked for old in (*self.outdates, *self.replaces))
+                found = "replace" if is_old else "add"
             case "answer":
                 found = self.gist
-            case "facts" if asked.endswith(f'"{self.picks}"'):
-                return json.dumps({"facts": [self.picks], "about": [self.picked_is_about]})
             case "facts":
                 return json.dumps({"facts": list(self.facts), "about": list(self.facts.values())})
             case "value":
                 found = self.values.get(re.search(r"player's (\w+) now", asked)[1], "none")
-            case "note":
-                found = self.picks
-            case "days" | "label" as name:
+            case "before" | "days" | "label" as name:
                 found = getattr(self, name)
             case _:
                 return None
@@ -48,4 +51,4 @@ def notes_that(fact, about="hobby", value="none", gist="fact", **more):
 
 
 def replaces(old, new, about="hobby", value="none", gist="change"):
-    return notes_that(new, about, value, gist, outdates=[old], picks=old, picked_is_about=about)
+    return notes_that(new, about, value, gist, outdates=[old], before=old)

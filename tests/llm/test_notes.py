@@ -69,7 +69,7 @@ def test_no_players_text_is_in_a_schema(small, model):
     talk(small, "i live in arr, ill pay")
     schemas = [body["response_format"]["json_schema"]["schema"] for body in model.requests[1:]]
     asked = {schema["required"][0] for schema in schemas}
-    assert asked == {"answer", "facts", "value", "days", "note", "label"}
+    assert asked == {"answer", "facts", "value", "days", "before", "label"}
     assert not any(text in json.dumps(schemas) for text in ("heist", "a lot", "Arr", "\\"))
 
 
@@ -86,23 +86,36 @@ def test_a_new_name_outdates_the_old_though_the_model_does_not_say_so(small, mod
 
 
 @pytest.mark.parametrize(
-    ("about", "answers", "left"),
+    ("gist", "about", "before", "verdict", "is_outdated"),
     [
-        ("partner", {"picks": "Adores Pell.", "picked_is_about": "partner"}, ""),
-        ("partner", {"picks": "Adores Pell.", "picked_is_about": "relative"}, "Adores Pell.\n"),
-        ("partner", {"picks": "Is wed.", "picked_is_about": "partner"}, "Adores Pell.\n"),
-        ("other", {"picks": "adores Pell", "outdates": ["Adores Pell."]}, ""),
-        ("other", {"picks": "Adores Pell."}, "Adores Pell.\n"),
+        ("change", "partner", "Adored Pell.", "replaces", True),
+        ("change", "other", "Adored Pell.", "replaces", True),
+        ("change", "other", "Kept bees.", "replaces", False),
+        ("change", "other", "Was wed.", "outdates", False),
+        ("change", "other", "unknown", "outdates", False),
+        ("family", "other", "Adored Pell.", "outdates", True),
+        ("family", "other", "Adored Pell.", "replaces", False),
+        ("fact", "partner", "Adored Pell.", "outdates", True),
+        ("fact", "other", "Adored Pell.", "outdates", False),
     ],
 )
 def test_a_change_outdates_an_authored_note_that_shares_no_word_with_it(
-    small, model, about, answers, left
+    small, model, gist, about, before, verdict, is_outdated
 ):
     small.define_block("Mara", "human", "Keeps bees.\nAdores Pell.")
-    model.will(AYE, notes_that("Is single.", about, "nobody", "change", **answers))
+    answers = {"before": before, verdict: ["Adores Pell."]}
+    model.will(AYE, notes_that("Is single.", about, "nobody", gist, **answers))
     talk(small, "im single now")
+    left = "" if is_outdated else "Adores Pell.\n"
     assert blocks(small)["human"] == f"Keeps bees.\n{left}Is single."
     assert small.believes("Mara", "Player", "partner", "nobody") == (about == "partner")
+
+
+def test_a_shared_word_alone_does_not_make_a_note_the_one_that_a_change_ends(small, model):
+    small.define_block("Mara", "human", "Likes the mill pond.")
+    model.will(AYE, notes_that("Left the mill.", gist="change", replaces=["Likes the mill pond."]))
+    talk(small, "i left the mill")
+    assert blocks(small)["human"] == "Likes the mill pond.\nLeft the mill."
 
 
 @pytest.mark.parametrize(
@@ -111,9 +124,11 @@ def test_a_change_outdates_an_authored_note_that_shares_no_word_with_it(
         ("fact", [], {("work", "juggler")}),
         ("skill", [], {("work", "smith"), ("noted", "Juggles.")}),
         ("skill", ["Is a smith."], {("work", "juggler")}),
+        ("change", [], {("work", "smith"), ("noted", "Juggles.")}),
+        ("change", ["Is a smith."], {("work", "juggler")}),
     ],
 )
-def test_a_skill_ends_a_job_only_if_the_model_says_so(small, model, gist, outdates, believed):
+def test_other_news_ends_a_job_only_if_the_model_says_so(small, model, gist, outdates, believed):
     model.will(AYE, notes_that("Is a smith.", "work", "smith"))
     talk(small, "im a smith")
     model.will(AYE, notes_that("Juggles.", "work", "juggler", gist, outdates=outdates))
@@ -139,7 +154,7 @@ def test_chat_that_touches_a_note_is_kept_only_if_it_corrects_it(small, model, d
 
 def test_owning_up_to_a_wrong_note_is_no_secret(small, model):
     small.define_block("Mara", "human", "Is called Wren.")
-    model.will(AYE, replaces("Is called Wren.", "Is Ned.", "name", "Ned", "secret"))
+    model.will(AYE, replaces("Is called Wren.", "Is Ned.", "name", "Ned", "confession"))
     talk(small, "i lied, im ned")
     assert blocks(small)["human"] == "Is Ned."
     assert not any(memory.secret for memory in everything(small, "Mara"))
@@ -148,8 +163,8 @@ def test_owning_up_to_a_wrong_note_is_no_secret(small, model):
 @pytest.mark.parametrize(
     "decision",
     [
-        notes_that("Asks for their name.", "question", gist="secret"),
-        notes_that("Is called Tamsin.", "name", gist="name"),
+        notes_that("Asks for their name.", "question", gist="confession"),
+        notes_that("Is called Tamsin.", "name"),
     ],
 )
 def test_a_question_without_its_mark_is_no_note(small, model, decision):
@@ -158,7 +173,7 @@ def test_a_question_without_its_mark_is_no_note(small, model, decision):
 
 
 def test_a_secret_stays_one_though_its_notes_fail(small, model):
-    model.will(AYE, Says('{"answer": "secret"}'), Says("Hm."), Says("Hm."))
+    model.will(AYE, Says('{"answer": "confession"}'), Says("Hm."), Says("Hm."))
     assert "notes are missing" in talk(small, "i stole the bell")["warning"]
     assert [memory.secret for memory in everything(small, "Mara")] == [True]
 
@@ -285,7 +300,7 @@ def test_tools_make_and_outdate_beliefs_too(either, model):
     assert held(either) == {("noted", "Is called Ned.")}
 
 
-@pytest.mark.parametrize("sign", ["keep_secret", "secret"])
+@pytest.mark.parametrize("sign", ["keep_secret", "confession"])
 def test_what_is_confided_is_in_no_block_and_no_gossip(request, model, sign):
     world = request.getfixturevalue("inn" if sign == "keep_secret" else "small")
     world.configure_gossip({"secret_trust": -50})

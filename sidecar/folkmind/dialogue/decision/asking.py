@@ -14,6 +14,7 @@ from folkmind.memory.plain_text import plain_text
 from folkmind_protocol.errors import ErrorCode, FolkmindError
 
 ReadT = TypeVar("ReadT")
+Examples = Sequence[tuple[str, dict[str, Any]]]
 
 TEXT = {"type": "string"}
 CONTEXT_LENGTH = 200
@@ -46,7 +47,7 @@ class Query(Generic[ReadT]):
     """`read` gives None for an answer that does not follow the schema."""
 
     task: str
-    examples: Sequence[tuple[str, dict[str, Any]]]
+    examples: Examples
     asked: str
     schema: dict[str, Any]
     read: Callable[[str], ReadT | None]

@@ -1,21 +1,22 @@
-"""Which old note a line touches, and whether that note is still true."""
+"""Whether a line makes an old note untrue, asked with caution or without."""
 
 from collections.abc import Sequence
-from difflib import get_close_matches
 
-from folkmind.dialogue.answers import as_line, parsed
 from folkmind.dialogue.chat import object_schema, one_of
-from folkmind.dialogue.decision.asking import TEXT, Line, Query, choice_in
+from folkmind.dialogue.decision.asking import Examples, Line, Query, choice_in
 
 # With only a yes and a no to choose from, a small model calls a quarter of true notes untrue.
 _YES, _NO, _UNRELATED = _ANSWERS = "yes", "no", "unrelated"
-_LIKENESS_OF_A_QUOTE = 0.8
-_QUOTE_TOKENS = 100
+# The caution of that third answer costs a quarter of all changes.
+_REPLACE, _ADD = _EDITS = "replace", "add"
 
 _CHECK_TASK = """\
 You check old notes on a game's player. Answer in JSON: "no" if the player's words show that the \
 note has stopped being true, "yes" if they confirm it, "unrelated" if they are about something \
 else."""
+_EDIT_TASK = """\
+You keep notes on a game's player. Answer in JSON: "replace" if the player's news takes the place \
+of the old note, "add" if both hold."""
 _CHECKS = [
     ("Has a boat.", "the boat sank last nite", _NO),
     ("Has a boat.", "took my niece out in the boat, she loved it", _YES),
@@ -34,20 +35,6 @@ _CHECKS = [
     ("Is a tanner.", "do u remember my trade", _UNRELATED),
 ]
 
-_PICK_TASK = """\
-You keep notes on a game's player. In JSON, repeat the note that is asked for, or say "none"."""
-_TELLS = "Which note tells the player's {}?"
-_LIKE = 'Which note is about the same thing as "{}"?'
-_HOB = ["Is called Hob.", "Has a boat.", "Sleeps at the abbey.", "Is a tanner.", "Is courting Ann."]
-_WANG = ["姓王。", "怕黑。", "在码头扛货。"]
-_PICKS = [
-    (_HOB, _TELLS.format("home"), "Sleeps at the abbey."),
-    (_HOB, _LIKE.format("Loves gingerbread."), "none"),
-    (_WANG, _TELLS.format("work"), "在码头扛货。"),
-    (["Odia el ajo.", "Su tía vive en Lugo."], _TELLS.format("home"), "none"),
-    (_HOB, _LIKE.format("Sold the skiff."), "Has a boat."),
-]
-
 
 def _still_true(note: str, line: Line) -> str:
     return (
@@ -56,38 +43,31 @@ def _still_true(note: str, line: Line) -> str:
     )
 
 
-def _which(notes: Sequence[str], question: str) -> str:
-    return "\n".join([*notes, "", question])
+def _which_edit(note: str, line: Line) -> str:
+    return f'Old note: "{note}"\n{line.shown()}\nReplace the note, or add one?'
 
 
 _CHECK_EXAMPLES = [(_still_true(note, Line(said)), {"answer": a}) for note, said, a in _CHECKS]
-_PICK_EXAMPLES = [(_which(notes, asked), {"note": old}) for notes, asked, old in _PICKS]
+_EDIT_EXAMPLES = [
+    (_which_edit(note, Line(said)), {"answer": _REPLACE if answer == _NO else _ADD})
+    for note, said, answer in _CHECKS
+]
 
 
 def is_outdated(note: str, line: Line) -> Query[bool]:
+    return _chooses(_NO, _ANSWERS, _CHECK_TASK, _CHECK_EXAMPLES, _still_true(note, line))
+
+
+def is_replaced(note: str, line: Line) -> Query[bool]:
+    """Only for a line that is known to tell of a change."""
+    return _chooses(_REPLACE, _EDITS, _EDIT_TASK, _EDIT_EXAMPLES, _which_edit(note, line))
+
+
+def _chooses(
+    wanted: str, choices: Sequence[str], task: str, examples: Examples, asked: str
+) -> Query[bool]:
     def read(answer: str) -> bool | None:
-        chosen = choice_in(answer, "answer", _ANSWERS)
-        return None if chosen is None else chosen == _NO
+        chosen = choice_in(answer, "answer", choices)
+        return None if chosen is None else chosen == wanted
 
-    schema = object_schema(answer=one_of(_ANSWERS))
-    return Query(_CHECK_TASK, _CHECK_EXAMPLES, _still_true(note, line), schema, read)
-
-
-def telling(notes: Sequence[str], subject: str) -> Query[list[str]]:
-    return _pick(notes, _TELLS.format(subject))
-
-
-def closest(notes: Sequence[str], news: str) -> Query[list[str]]:
-    return _pick(notes, _LIKE.format(news))
-
-
-def _pick(notes: Sequence[str], question: str) -> Query[list[str]]:
-    """The answer holds one of `notes`, or none."""
-
-    def read(answer: str) -> list[str] | None:
-        if (repeated := parsed(answer).get("note")) is None:
-            return None
-        return get_close_matches(as_line(repeated), notes, 1, _LIKENESS_OF_A_QUOTE)
-
-    schema = object_schema(note=TEXT)
-    return Query(_PICK_TASK, _PICK_EXAMPLES, _which(notes, question), schema, read, _QUOTE_TOKENS)
+    return Query(task, examples, asked, object_schema(answer=one_of(choices)), read)

@@ -6,50 +6,59 @@ from folkmind.dialogue.chat import object_schema, one_of
 from folkmind.dialogue.decision.asking import CONTEXT_LENGTH, Line, Query, choice_in
 from folkmind.memory.plain_text import plain_text
 
-FACT, CHANGE, PROMISE, SECRET = "fact", "change", "promise", "secret"
+# Offered "secret" or "name", a small model says it of any news, or of any line with a name in it.
+FACT, CHANGE, PROMISE, SECRET = "fact", "change", "promise", "confession"
+FAMILY, HEALTH = "family", "health"
 QUESTION, ORDER, JOKE, SMALL_TALK = "question", "order", "joke", "small talk"
 REPORT, PROJECT = "report", "shared project"
-# A small model says "name" of any line with a name in it, and "order" of any with a sum.
-PLAIN_NEWS = (FACT, CHANGE, "name", ORDER)
+# It says "order" of any line with a sum.
+PLAIN_NEWS = (FACT, ORDER)
+# It calls a third of all changes by their topic.
+MAYBE_CHANGES = (CHANGE, SECRET, FAMILY, HEALTH, PROJECT)
 # The more words a model has for what lasts, the less it overlooks.
-LASTING = (FACT, CHANGE, PROMISE, SECRET, "name", "family", "health", "skill", "past", "goal")
+_STATES = (FACT, PROMISE, SECRET, FAMILY, HEALTH, "skill", "past", "goal")
+LASTING = (CHANGE, *_STATES)
 _OTHERS = (QUESTION, ORDER, JOKE, SMALL_TALK, REPORT, PROJECT)
 _BARE_ANSWER_LENGTH = 16
 
 _TASK = f"""\
-You listen to a game's player. Answer in JSON. If any of the words tell something real and lasting \
-about the player or their family, say one of: {", ".join(LASTING)}. Otherwise say what they are: \
-{", ".join(_OTHERS)}."""
+You listen to a game's player. Answer in JSON. If something in the life of the player or their \
+family has begun, ended or been corrected, say: {CHANGE}. If the words tell something else real \
+and lasting, say one of: {", ".join(_STATES)}. Otherwise say what they are: {", ".join(_OTHERS)}."""
 _LINES = [
     (Line("hello! im tamsin, i make barrels"), FACT),
     (Line("did i ever mention what my job is"), QUESTION),
+    (Line("lol my boat sank, im a ferry passenger like everyone else"), CHANGE),
     (Line("掌柜的 给我拿壶热水"), ORDER),
     (Line("sure and my uncle is a teapot xD"), JOKE),
-    (Line("is the cat around? they make me sneeze"), "health"),
+    (Line("is the cat around? they make me sneeze"), HEALTH),
     (Line("my feet are killing me, what a day"), SMALL_TALK),
+    (Line("哈哈 我姐上个月嫁人啦"), CHANGE),
     (Line("我打小就怕狗 见了就躲"), FACT),
     (Line("t juro q mañana t devuelvo la pala"), PROMISE),
     (Line("to cross the fen pass the oak, wade the ford and wait"), REPORT),
+    (Line("no thx, ive gone right off it. fish from here on", "The usual mutton?"), CHANGE),
     (Line("yep", "Is the stew good?", "I am glad."), SMALL_TALK),
-    (Line("oda", "What do they call you?", "Welcome."), "name"),
+    (Line("oda", "What do they call you?", "Welcome."), FACT),
+    (Line("veinte", "¿Cuántos años tienes?", "Qué joven."), FACT),
     (Line("gimme till friday and ill patch ur fence"), PROMISE),
     (Line("im pretty decent at reading runes tbh"), "skill"),
     (Line("this ale is literally giving me life"), SMALL_TALK),
+    (Line("COUGHS GONE!! that herb woman is a genius"), CHANGE),
     (Line("im hunting the crook who took our herd"), "goal"),
-    (Line("pff just say bix, all my mates do"), "name"),
+    (Line("pff just say bix, all my mates do"), CHANGE),
     (Line("别告诉别人 粮仓的火是我放的"), SECRET),
     (Line("me voy a dar una vuelta, estoy molido"), SMALL_TALK),
-    (Line("no more sword drills for me lol, meet the new sheep shearer"), CHANGE),
+    (Line("jaja adios al molino, ya soy sacristan xd"), CHANGE),
     (Line("soup and a bed pls"), ORDER),
     (Line("remind me wat name i gave u"), QUESTION),
     (Line("if i were king id ban onions"), JOKE),
-    (Line("heads up i snore so dont be alarmed"), "health"),
+    (Line("heads up i snore so dont be alarmed"), HEALTH),
     (Line("ill get you 9 silver next week alright"), PROMISE),
     (Line("lets rebuild the mill together"), PROJECT),
-    (Line("哈哈 我姐上个月嫁人啦"), "family"),
-    (Line("the abbey? nah, left ages ago", "Still at the abbey?"), CHANGE),
+    (Line("mi tio es obispo en lugo, imaginate"), FAMILY),
     (Line("i carve spoons, been at it for years. tell me if u need any"), "skill"),
-    (Line("jaja adivina, a mi tio lo hicieron obispo!!"), "family"),
+    (Line("gil got his last ham off me so were even"), CHANGE),
 ]
 
 

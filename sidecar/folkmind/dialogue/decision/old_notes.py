@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-from folkmind.dialogue.decision import checks, facts, gist
+from folkmind.dialogue.decision import before, checks, gist
 from folkmind.dialogue.decision.asking import Asker, Line
 from folkmind.dialogue.decision.new_notes import Found
 from folkmind.dialogue.draft import Draft
 from folkmind.dialogue.notes import ONE_AT_A_TIME, Note
-from folkmind_protocol.facts import NOTED
 from folkmind_protocol.operations.blocks import Block
 
 _NOTES_SHOWN = 24
@@ -37,42 +36,37 @@ class OldNotes:
         await self._check(self._touched_by(self._line.said)[:1])
 
     async def compare_with(self, found: list[Found], kind: str) -> None:
-        for note, _, is_sure in found:
-            if note.attribute in ONE_AT_A_TIME:
-                rivals = await self._rivals(note.attribute)
-                self._checked |= dict.fromkeys(rivals if is_sure else (), True)
-                await self._check(rivals)
+        is_change = kind == gist.CHANGE
+        values = [each for each in found if each.note.attribute in ONE_AT_A_TIME]
+        for note, _, is_sure in values:
+            rivals = [text for text in self.texts if self._attribute_of(text) == note.attribute]
+            self._checked |= dict.fromkeys(rivals if is_sure else (), True)
+            await self._check(rivals, is_change)
         news = " ".join(each.note.text for each in found)
         # Each check takes a second or two, and a line seldom changes two things.
         for text in self._touched_by(f"{self._line.said} {news}")[:_NOTES_CHECKED]:
             if not self.outdated or len(self.outdated) < len(found) - 1:
                 await self._check([text])
-        unchecked = [text for text in self.texts if text not in self._checked]
-        if kind == gist.CHANGE and unchecked and not self.outdated:
-            query = checks.closest(unchecked[-_NOTES_SHOWN:], news or self._line.own_words)
-            await self._check(await self._ask(query))
+        if self.texts and not self.outdated and (values or kind in gist.MAYBE_CHANGES):
+            was = await self._ask(before.state_before(self._line, self.texts[-_NOTES_SHOWN:]))
+            await self._check(self._like(was)[:1], is_change)
 
-    async def _rivals(self, attribute: str) -> list[str]:
-        """The old notes that give a value for it."""
-        rivals = [text for text in self.texts if self._attribute_of(text) == attribute]
-        # Nothing says what a note of the game's is about, and it may share no word with the news.
-        plain = [text for text in self.texts if self._attribute_of(text) == NOTED]
-        if rivals or not plain:
-            return rivals
-        picked = await self._ask(checks.telling(plain[-_NOTES_SHOWN:], attribute))
-        # A small model would rather pick any note than none.
-        return [text for text in picked if await facts.subject_of(self._ask, text) == attribute]
-
-    async def _check(self, notes: list[str]) -> None:
+    async def _check(self, notes: list[str], is_change: bool = False) -> None:
+        """`is_change` if the line changes something, and these notes are the likely ones."""
         for text in notes:
-            if text not in self._checked:
+            if is_change and not self._checked.get(text):
+                self._checked[text] = await self._ask(checks.is_replaced(text, self._line))
+            elif text not in self._checked:
                 self._checked[text] = await self._ask(checks.is_outdated(text, self._line))
 
     def _attribute_of(self, text: str) -> str:
         return self._draft.notes.get(text, Note(text)).attribute
 
     def _touched_by(self, news: str) -> list[str]:
-        """The old notes that share words with it, those with the most first."""
-        terms = self._draft.terms(f"{self._line.answers} {news}")
+        return self._like(f"{self._line.answers} {news}")
+
+    def _like(self, words: str) -> list[str]:
+        """The old notes that share some of the words, those with the most first."""
+        terms = self._draft.terms(words)
         shared = {text: len(self._draft.terms(text) & terms) for text in reversed(self.texts)}
         return sorted(filter(shared.get, shared), key=shared.__getitem__, reverse=True)

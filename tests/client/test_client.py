@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import msgpack
 import psutil
 import pytest
+from websockets.asyncio.client import connect
 from websockets.asyncio.server import serve
 
 import folkmind
@@ -93,6 +94,24 @@ async def test_more_writes_than_the_window_arrive_in_order(shared_sidecar, world
         *_, seen = await asyncio.gather(*writes, client.count_memories("a2"))
     assert seen == 800
     assert contents(everything(world, "a0")) == [str(n) for n in range(0, 2400, 3)]
+
+
+async def test_the_wait_behind_earlier_calls_is_no_timeout(shared_sidecar, world_name):
+    async def pass_on(source, target, pause):
+        async for frame in source:
+            await asyncio.sleep(pause)
+            await target.send(frame)
+        await target.close()
+
+    async def pace(client):
+        async with connect(shared_sidecar.url) as server:
+            await asyncio.gather(pass_on(client, server, 0.1), pass_on(server, client, 0))
+
+    async with serve(pace, "127.0.0.1", 0) as proxy:
+        url = f"ws://127.0.0.1:{proxy.sockets[0].getsockname()[1]}"
+        async with folkmind.connect_async(url, TOKEN, world_name, timeout=2) as world:
+            await asyncio.gather(*(world.update_relationship("Mara", "Tom", 1) for _ in range(30)))
+            assert await world.get_relationship_score("Mara", "Tom") == 80
 
 
 def test_a_frozen_sidecar_gives_timeouts_that_spoil_nothing(sidecar):

@@ -85,8 +85,8 @@ def connect_async(
 
     `url` may be a list, tried in order. `token` may be a function, plain or async, that is asked
     at each connection. `events` names those to receive; None means all. A call may take `timeout`
-    seconds, reconnections included, and a bulk one ten times that. `ssl` says which certificates
-    to trust for wss://, in place of the system's.
+    seconds from its turn, reconnections included, and a bulk one ten times that. `ssl` says which
+    certificates to trust for wss://, in place of the system's.
     """
     greeting = {"world": world, "events": list(EVENTS if events is None else events)}
     return AsyncWorld(Dialer(url, token, greeting, ssl), timeout)

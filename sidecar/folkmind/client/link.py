@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
+from math import inf
 from typing import Any
 
 from websockets.exceptions import ConnectionClosed
@@ -31,6 +32,7 @@ class _Call:
     seq: int
     epoch: int
     answer: asyncio.Future[Any]
+    deadline: asyncio.TimerHandle | None = None
     request_id: int = 0
     refusals: int = 0
     # It was on its way when a connection broke, so a sidecar may have applied it.
@@ -58,6 +60,8 @@ class Link:
         self._task: asyncio.Task[None] | None = None
         self._outage: FolkmindError | None = _closed()
         self._leniency = 1
+        # The number of the call that was answered last, and when.
+        self._last_reply = (0, -inf)
         # A sidecar forgets them with the connection.
         self._watched: set[str] = set()
 
@@ -92,7 +96,7 @@ class Link:
             self._writes[seq] = call
         self._unsent.append(call)
         self._wake.set()
-        deadline = loop.call_later(timeout, self._expire, call, timeout)
+        call.deadline = loop.call_later(timeout, self._expire, call, timeout)
         try:
             result = await answer
             if operation in (WatchAgents, UnwatchAgents):
@@ -101,10 +105,15 @@ class Link:
                 self._watched = self._watched | names if is_watched else self._watched - names
             return result
         finally:
-            deadline.cancel()
+            call.deadline.cancel()
             self._forget(call)
 
     def _expire(self, call: _Call, timeout: float) -> None:
+        loop, (answered, when) = asyncio.get_running_loop(), self._last_reply
+        # A shared sidecar paces long calls, and a call cannot be late before its turn.
+        if answered < call.number and when + timeout > loop.time():
+            call.deadline = loop.call_at(when + timeout, self._expire, call, timeout)
+            return
         late = FolkmindError(ErrorCode.TIMEOUT, f"{call.op} took over {timeout} seconds.")
         self._settle(
             call, _noting_if_unconfirmed(call, self._dialer.failure or self._outage or late)
@@ -181,7 +190,9 @@ class Link:
         while True:
             match await channel.receive():
                 case [wire.Tag.REPLY, request_id, result, *_] if request_id in self._sent:
-                    self._settle(self._sent[request_id], result)
+                    call = self._sent[request_id]
+                    self._last_reply = call.number, asyncio.get_running_loop().time()
+                    self._settle(call, result)
                 case [wire.Tag.ERROR, request_id, fields, *_] if request_id in self._sent:
                     self._refused(self._sent[request_id], FolkmindError.from_wire(fields))
                 case [wire.Tag.EVENT, name, fields, *_]:

@@ -1,7 +1,9 @@
 import json
+import re
 
 import pytest
 
+from tests.docs.test_guides import examples_in, play
 from tests.llm.decisions import Decides, notes_that
 from tests.llm.model_servers import Says
 
@@ -41,6 +43,31 @@ def test_a_cancel_a_load_another_world_a_kill_and_bad_input_each_end_in_one_sign
     assert run["endings"] == [[turn, "Mara", code] for turn, code in expected]
     assert (run["memories"], len(model.requests)) == (0, 4)
     assert run["failures"] == []
+
+
+KEEP_ONE_OF_TWO_PROMISES = """
+func play() -> void:
+	MemoryManager.set_time(0)
+	MemoryManager.converse("Mara", "Player", "ore and ale in 2 days")
+	await MemoryManager.reply_finished
+	keep_promise("Mara", MemoryManager.list_beliefs("Mara", {"value": "Will bring ale."})[0])
+	report("human", MemoryManager.get_blocks("Mara")[1].value)
+	var due := []
+	MemoryManager.belief_due.connect(func(_agent, belief): due.append(belief.value))
+	MemoryManager.advance_time(3 * 86400)
+	MemoryManager.set_block("Mara", "human", "")
+	while (await MemoryManager.block_changed)[2]:
+		pass
+	report("due", due)
+"""
+
+
+def test_the_manuals_function_ends_a_promise(project, model):
+    promises = dict.fromkeys(["Will bring ore.", "Will bring ale."], "promise")
+    model.will(Says("Aye."), Decides("promise", promises, days=2))
+    function = re.search(r"func keep_promise.*\n(\t.*\n)+", examples_in("models.md"))[0]
+    run = play(project, function + KEEP_ONE_OF_TWO_PROMISES)
+    assert (run["human"], run["due"]) == ("Will bring ore.", ["Will bring ore."])
 
 
 def test_a_failed_turn_that_nobody_hears_is_a_warning(project):

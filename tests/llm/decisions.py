@@ -9,17 +9,19 @@ _FIRST_FIELD = re.compile(r'"required": \["(\w+)"')
 
 @dataclass
 class Decides:
-    """`facts` gives each fact's subject.
+    """`facts` gives each fact's subject. `old_values` are those that it finds in other notes.
 
-    The model finds the notes of `outdates` untrue, and those of `replaces` only if it is asked
-    without caution.
+    The model finds the notes of `outdates` untrue. It finds those of `outdates_plainly` untrue only
+    if it is shown a fact in place of the player's words.
     """
 
     gist: str
     facts: dict = field(default_factory=dict)
     values: dict = field(default_factory=dict)
     outdates: tuple = ()
-    replaces: tuple = ()
+    outdates_plainly: tuple = ()
+    old_values: dict = field(default_factory=dict)
+    secrecy: str = "crime"
     before: str = "unknown"
     days: int | None = None
     label: str = "human"
@@ -29,16 +31,19 @@ class Decides:
         asked, request = body["messages"][-1]["content"], json.dumps(body).replace('\\"', '"')
         match (wanted := _FIRST_FIELD.search(request)) and wanted[1]:
             case "answer" if asked.endswith("still true?"):
-                found = "no" if any(f'"{old}"' in asked for old in self.outdates) else "unrelated"
-            case "answer" if asked.endswith("or add one?"):
-                is_old = any(f'"{old}"' in asked for old in (*self.outdates, *self.replaces))
-                found = "replace" if is_old else "add"
+                is_plain = any(fact in asked for fact in self.facts)
+                untrue = (*self.outdates, *(self.outdates_plainly if is_plain else ()))
+                found = "no" if any(f'"{old}"' in asked for old in untrue) else "unrelated"
+            case "answer" if asked.endswith("Which is it?"):
+                found = self.secrecy
             case "answer":
                 found = self.gist
             case "facts":
                 return json.dumps({"facts": list(self.facts), "about": list(self.facts.values())})
             case "value":
-                found = self.values.get(re.search(r"player's (\w+) now", asked)[1], "none")
+                is_old = self.old_values and not any(fact in asked for fact in self.facts)
+                values = self.old_values if is_old else self.values
+                found = values.get(re.search(r"player's (\w+) now", asked)[1], "none")
             case "before" | "days" | "label" as name:
                 found = getattr(self, name)
             case _:

@@ -88,13 +88,13 @@ def test_a_new_name_outdates_the_old_though_the_model_does_not_say_so(small, mod
 @pytest.mark.parametrize(
     ("gist", "about", "before", "verdict", "is_outdated"),
     [
-        ("change", "partner", "Adored Pell.", "replaces", True),
-        ("change", "other", "Adored Pell.", "replaces", True),
-        ("change", "other", "Kept bees.", "replaces", False),
+        ("change", "partner", "Adored Pell.", "outdates", True),
+        ("change", "other", "Adored Pell.", "outdates_plainly", True),
+        ("change", "other", "Kept bees.", "outdates", False),
         ("change", "other", "Was wed.", "outdates", False),
         ("change", "other", "unknown", "outdates", False),
         ("family", "other", "Adored Pell.", "outdates", True),
-        ("family", "other", "Adored Pell.", "replaces", False),
+        ("family", "other", "Adored Pell.", "outdates_plainly", False),
         ("fact", "partner", "Adored Pell.", "outdates", True),
         ("fact", "other", "Adored Pell.", "outdates", False),
     ],
@@ -111,11 +111,30 @@ def test_a_change_outdates_an_authored_note_that_shares_no_word_with_it(
     assert small.believes("Mara", "Player", "partner", "nobody") == (about == "partner")
 
 
-def test_a_shared_word_alone_does_not_make_a_note_the_one_that_a_change_ends(small, model):
-    small.define_block("Mara", "human", "Likes the mill pond.")
-    model.will(AYE, notes_that("Left the mill.", gist="change", replaces=["Likes the mill pond."]))
-    talk(small, "i left the mill")
-    assert blocks(small)["human"] == "Likes the mill pond.\nLeft the mill."
+@pytest.mark.parametrize(
+    ("gist", "said", "is_outdated"),
+    [
+        ("change", "all unpacked in ely", True),
+        ("correction", "i ment Ely", True),
+        ("past", "born in ely", False),
+        ("change", "odda is all unpacked in ely", False),
+        ("change", "all unpacked, home at last", False),
+    ],
+)
+def test_a_plainly_told_home_outdates_the_authored_one(small, model, gist, said, is_outdated):
+    small.define_block("Mara", "human", "Has a sister, Odda.\nSleeps at Saltmere.")
+    old_values = {"home": "Saltmere"}
+    model.will(AYE, notes_that("Is unpacked in ely.", "home", "ely", gist, old_values=old_values))
+    talk(small, said)
+    assert ("Saltmere" not in blocks(small)["human"]) == is_outdated
+    assert "Odda" in blocks(small)["human"]
+
+
+def test_a_new_name_leaves_the_names_in_other_blocks_alone(small, model):
+    small.define_block("Mara", "town", "The mayor is called Bo.")
+    model.will(AYE, notes_that("Is Ned.", "name", "Ned", "change", old_values={"name": "Bo"}))
+    talk(small, "make that ned")
+    assert (blocks(small)["town"], held(small)) == ("The mayor is called Bo.", {("name", "Ned")})
 
 
 @pytest.mark.parametrize(
@@ -124,8 +143,7 @@ def test_a_shared_word_alone_does_not_make_a_note_the_one_that_a_change_ends(sma
         ("fact", [], {("work", "juggler")}),
         ("skill", [], {("work", "smith"), ("noted", "Juggles.")}),
         ("skill", ["Is a smith."], {("work", "juggler")}),
-        ("change", [], {("work", "smith"), ("noted", "Juggles.")}),
-        ("change", ["Is a smith."], {("work", "juggler")}),
+        ("change", [], {("work", "juggler")}),
     ],
 )
 def test_other_news_ends_a_job_only_if_the_model_says_so(small, model, gist, outdates, believed):
@@ -139,25 +157,37 @@ def test_other_news_ends_a_job_only_if_the_model_says_so(small, model, gist, out
 @pytest.mark.parametrize(
     ("decision", "block"),
     [
-        (replaces("Hates rain.", "Likes rain.", gist="joke"), "Likes rain."),
-        (Decides("small talk", outdates=["Hates rain."]), '"rain is fine after all"'),
-        (notes_that("Likes rain.", gist="small talk"), "Hates rain."),
-        (replaces("Hates rain.", "Likes rain.", gist="question"), "Hates rain."),
+        (replaces("Owes 3 coins.", "Paid 3 coins.", gist="order"), "Paid 3 coins."),
+        (Decides("order", outdates=["Owes 3 coins."]), '"take ur 3 coins"'),
+        (notes_that("Has 3 coins.", gist="order"), "Owes 3 coins."),
+        *(
+            (replaces("Owes 3 coins.", "Paid 3 coins.", gist=gist), "Owes 3 coins.")
+            for gist in ("question", "joke", "small talk", "complaint")
+        ),
     ],
 )
-def test_chat_that_touches_a_note_is_kept_only_if_it_corrects_it(small, model, decision, block):
-    small.define_block("Mara", "human", "Hates rain.")
+def test_an_order_can_end_a_note_but_chat_cannot(small, model, decision, block):
+    small.define_block("Mara", "human", "Owes 3 coins.")
     model.will(AYE, decision)
-    talk(small, "rain is fine after all")
+    talk(small, "take ur 3 coins")
     assert blocks(small)["human"] == block
 
 
-def test_owning_up_to_a_wrong_note_is_no_secret(small, model):
-    small.define_block("Mara", "human", "Is called Wren.")
-    model.will(AYE, replaces("Is called Wren.", "Is Ned.", "name", "Ned", "confession"))
+@pytest.mark.parametrize(("secrecy", "is_secret"), [("correction", False), ("tell nobody", True)])
+def test_owning_up_to_a_wrong_note_is_a_secret_only_on_request(small, model, secrecy, is_secret):
+    model.will(AYE, called("Wren"))
+    talk(small)
+    model.will(AYE, notes_that("Is Ned.", "name", "Ned", "confession", secrecy=secrecy))
     talk(small, "i lied, im ned")
-    assert blocks(small)["human"] == "Is Ned."
-    assert not any(memory.secret for memory in everything(small, "Mara"))
+    assert held(small) == {("name", "Ned")}
+    assert ("Ned" not in blocks(small)["human"]) == is_secret
+    assert any(memory.secret for memory in everything(small, "Mara")) == is_secret
+
+
+def test_a_true_note_is_kept_though_the_model_takes_it_for_a_name(small, model):
+    model.will(AYE, notes_that("Was born in May.", "name"))
+    talk(small, "born in may")
+    assert held(small) == {("noted", "Was born in May.")}
 
 
 @pytest.mark.parametrize(

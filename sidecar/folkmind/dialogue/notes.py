@@ -1,5 +1,6 @@
 """What a character notes about a speaker, and the facts that such a note claims."""
 
+import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ SPEAKER_LABEL = "human"
 # A person has one of each at a time, so a new one outdates the old.
 ONE_AT_A_TIME = ("name", "age", "home", "work", "partner")
 MAX_DAYS = 10_000
+_WORD_IN_A_SENTENCE = re.compile(r"(?<=[\w,] )\w+")
 
 
 class Note(NamedTuple):
@@ -42,6 +44,11 @@ def promise(text: str, days: object) -> Note:
     if isinstance(days, int | float) and not isinstance(days, bool) and 0 <= days <= MAX_DAYS:
         return Note(text, PROMISED, days=int(days))
     return Note(text, PROMISED)
+
+
+def names_in(note: str) -> list[str]:
+    """The words that have a capital letter, although they begin no sentence."""
+    return [word for word in _WORD_IN_A_SENTENCE.findall(note) if word.istitle()]
 
 
 def statements(value: str, whole: Collection[str] = ()) -> list[str]:

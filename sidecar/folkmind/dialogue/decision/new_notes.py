@@ -1,6 +1,5 @@
 """Finds the notes of a line, and distrusts a small model where such models go wrong."""
 
-import re
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -8,11 +7,10 @@ from folkmind.blocks import tools
 from folkmind.dialogue.decision import details, facts, gist
 from folkmind.dialogue.decision.asking import Asker, Line
 from folkmind.dialogue.draft import Draft
-from folkmind.dialogue.notes import ONE_AT_A_TIME, Note, promise
+from folkmind.dialogue.notes import ONE_AT_A_TIME, Note, names_in, promise
 from folkmind.memory.plain_text import plain_text
 
 _NAME = "name"
-_WORD_IN_A_SENTENCE = re.compile(r"(?<=[\w,] )\w+")
 
 
 class Found(NamedTuple):
@@ -50,17 +48,22 @@ class NewNotes:
         found: dict[str, Found] = {}
         for text, about in told:
             # Asked "what is my name?", a small model makes one up.
-            if text in found or (about == _NAME and not values):
+            if text in found or (about == _NAME and not values and text == self._line.own_words):
                 continue
             if about == facts.PROMISE:
                 note = promise(text, *await self._ask(details.days_until_due(self._line)))
             else:
                 note = Note(text, *values.get(text, ()))
-            is_vital = about in facts.VITAL or text in values or kind == gist.SECRET
-            # A small model is seldom wrong about a name, or about the first subject of plain news.
-            is_main = kind in gist.PLAIN_NEWS and note.attribute == told[0].about
+            is_vital = about in facts.VITAL or text in values or self._draft.is_confided
+            is_main = note.attribute == told[0].about and self._is_plain(note, kind)
+            # A small model is seldom wrong about a name.
             found[text] = Found(note, is_vital, is_main or note.attribute == _NAME)
         return list(found.values())
+
+    def _is_plain(self, note: Note, kind: str) -> bool:
+        """Whether the line is there to tell this, and does not mention it in passing."""
+        is_quoted = bool(note.value) and note.value.casefold() in self._line.said.casefold()
+        return kind in gist.PLAIN_NEWS or (kind in gist.CHANGES and is_quoted)
 
     def _is_news(self, told: facts.Told) -> bool:
         if told.about in facts.NO_FACT or not self._draft.terms(told.text):
@@ -95,5 +98,4 @@ class NewNotes:
     def _has_no_new_name(self, text: str) -> bool:
         """A small model may turn a rare name into another as it copies it."""
         heard = f"{self._line.answers} {self._line.said}".casefold()
-        names = (word for word in _WORD_IN_A_SENTENCE.findall(text) if word.istitle())
-        return all(name.casefold() in heard or not self._draft.terms(name) for name in names)
+        return all(n.casefold() in heard or not self._draft.terms(n) for n in names_in(text))

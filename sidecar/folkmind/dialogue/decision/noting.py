@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from folkmind.blocks import tools
 from folkmind.blocks.labels import block_meant
 from folkmind.dialogue.chat import Answer, Question
-from folkmind.dialogue.decision import details, gist
+from folkmind.dialogue.decision import details, gist, secrecy
 from folkmind.dialogue.decision.asking import Asker, Line
 from folkmind.dialogue.decision.new_notes import Found, NewNotes
 from folkmind.dialogue.decision.old_notes import OldNotes
@@ -14,6 +14,7 @@ from folkmind.dialogue.notes import ONE_AT_A_TIME, SPEAKER_LABEL, Note
 
 # What a player says is no reason to change who a character is, or how its world works.
 _LEFT_ALONE = ("persona", "system_rules")
+_CHAT = (gist.SMALL_TALK, gist.COMPLAINT)
 # A line of so many characters has details in it, whatever the model calls it.
 _LONG_LINE = {"low": 200, "normal": 100, "high": 100}
 
@@ -42,10 +43,13 @@ class NoteTaker:
     async def take_notes(self) -> None:
         draft, old, eagerness = self._draft, self._old, self._draft.settings.eagerness
         kind = await self._ask(gist.gist_of(self._line))
-        # At once, so that a secret stays one if a later request fails.
-        draft.is_confided = kind == gist.SECRET
-        # A small model takes "rain is not so bad after all" for chat, until it sees the note.
-        if kind in (gist.JOKE, gist.SMALL_TALK, gist.ORDER):
+        if kind == gist.CONFESSION:
+            # First, so that a secret stays one if a request fails.
+            draft.is_confided = True
+            draft.is_confided = await self._ask(secrecy.is_confided(self._line))
+        # A small model takes "here are your 12 coins" for an order, until it sees the debt. Asked
+        # the same about small talk, it ends more true notes than untrue ones.
+        if kind == gist.ORDER:
             await old.check_the_nearest()
         is_long = len(self._line.said) >= _LONG_LINE[eagerness]
         is_short_order = kind == gist.ORDER and not is_long
@@ -55,10 +59,8 @@ class NoteTaker:
                 # A small model calls any talk of paying an order, whatever else the line tells.
                 found = [each for each in found if each.is_vital]
             await old.compare_with(found, kind)
-            # To own up to a wrong note is no secret.
-            draft.is_confided &= not old.outdated
             await self._write(found)
-        has_details = kind == gist.REPORT or (kind == gist.SMALL_TALK and eagerness == "high")
+        has_details = kind == gist.REPORT or (kind in _CHAT and eagerness == "high")
         if has_details or (is_long and kind != gist.QUESTION):
             # Word for word, since a small model that retells a story loses or invents its numbers.
             draft.attempt(tools.INSERT, content=self._quoted)

@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 
-from folkmind.dialogue.decision import before, checks, gist
+from folkmind.dialogue.decision import before, checks, details, gist
 from folkmind.dialogue.decision.asking import Asker, Line
 from folkmind.dialogue.decision.new_notes import Found
 from folkmind.dialogue.draft import Draft
-from folkmind.dialogue.notes import ONE_AT_A_TIME, Note
+from folkmind.dialogue.notes import ONE_AT_A_TIME, SPEAKER_LABEL, Note, names_in
 from folkmind_protocol.operations.blocks import Block
 
 _NOTES_SHOWN = 24
 # Of the old notes that share a word with the line. Each check is a request.
 _NOTES_CHECKED = 2
+# Asked for the partner in notes that name none, a small model gives any name.
+_FOUND_BY_VALUE = ("name", "age", "home", "work")
 
 
 class OldNotes:
@@ -21,6 +23,8 @@ class OldNotes:
         self._line = line
         written = (text for block in blocks for text in draft.statements(block))
         self.texts = list(dict.fromkeys([*written, *draft.notes]))
+        own = (t for b in blocks if b["label"] == SPEAKER_LABEL for t in draft.statements(b))
+        self._authored = [text for text in own if text not in draft.notes][-_NOTES_SHOWN:]
         # The notes that were checked, and whether the line makes each untrue.
         self._checked: dict[str, bool] = {}
 
@@ -36,12 +40,12 @@ class OldNotes:
         await self._check(self._touched_by(self._line.said)[:1])
 
     async def compare_with(self, found: list[Found], kind: str) -> None:
-        is_change = kind == gist.CHANGE
         values = [each for each in found if each.note.attribute in ONE_AT_A_TIME]
         for note, _, is_sure in values:
-            rivals = [text for text in self.texts if self._attribute_of(text) == note.attribute]
-            self._checked |= dict.fromkeys(rivals if is_sure else (), True)
-            await self._check(rivals, is_change)
+            rivals = await self._rivals_of(note, kind)
+            if is_sure and not self._names_another(rivals):
+                self._checked |= dict.fromkeys(rivals, True)
+            await self._check(rivals)
         news = " ".join(each.note.text for each in found)
         # Each check takes a second or two, and a line seldom changes two things.
         for text in self._touched_by(f"{self._line.said} {news}")[:_NOTES_CHECKED]:
@@ -49,14 +53,32 @@ class OldNotes:
                 await self._check([text])
         if self.texts and not self.outdated and (values or kind in gist.MAYBE_CHANGES):
             was = await self._ask(before.state_before(self._line, self.texts[-_NOTES_SHOWN:]))
-            await self._check(self._like(was)[:1], is_change)
+            for text in self._like(was)[:1]:
+                await self._check([text])
+                # A small model may see in plain sentences what it missed in a player's words.
+                if news and not self.outdated and kind in gist.CHANGES:
+                    self._checked[text] = await self._ask(checks.is_outdated(text, Line(news)))
 
-    async def _check(self, notes: list[str], is_change: bool = False) -> None:
-        """`is_change` if the line changes something, and these notes are the likely ones."""
+    async def _rivals_of(self, new: Note, kind: str) -> list[str]:
+        """The old notes with the same attribute. One that the game wrote in a block has none."""
+        if rivals := [text for text in self.texts if self._attribute_of(text) == new.attribute]:
+            return rivals
+        can_be_found = self._authored and new.value and new.attribute in _FOUND_BY_VALUE
+        if not (can_be_found and kind in gist.CHANGES):
+            return []
+        old = await self._ask(details.value_of(new.attribute, self._authored))
+        holders = [text for text in self._like(old) if text in self._authored][:1]
+        return [text for text in holders if new.value.casefold() not in text.casefold()]
+
+    def _names_another(self, rivals: list[str]) -> bool:
+        """A small model takes "Odda has moved" for the speaker's move, though Odda is a sister."""
+        others = (name for text in self.texts if text not in rivals for name in names_in(text))
+        terms = self._draft.terms
+        return not terms(" ".join(others)).isdisjoint(terms(self._line.said))
+
+    async def _check(self, notes: list[str]) -> None:
         for text in notes:
-            if is_change and not self._checked.get(text):
-                self._checked[text] = await self._ask(checks.is_replaced(text, self._line))
-            elif text not in self._checked:
+            if text not in self._checked:
                 self._checked[text] = await self._ask(checks.is_outdated(text, self._line))
 
     def _attribute_of(self, text: str) -> str:

@@ -1,11 +1,13 @@
 import json
 import re
+import time
 
 import pytest
 
 from tests.docs.test_guides import examples_in, play
 from tests.llm.decisions import Decides, notes_that
 from tests.llm.model_servers import Says
+from tests.sidecars import wait_until
 
 
 @pytest.fixture
@@ -43,6 +45,18 @@ def test_a_cancel_a_load_another_world_a_kill_and_bad_input_each_end_in_one_sign
     assert run["endings"] == [[turn, "Mara", code] for turn, code in expected]
     assert (run["memories"], len(model.requests)) == (0, 4)
     assert run["failures"] == []
+
+
+def test_an_awaited_reply_may_take_longer_than_any_deadline(project, model):
+    project.settings |= {"folkmind/deadlines/bulk_ms": 3000, "folkmind/deadlines/read_ms": 2000}
+    hold = model.will_hold("Wren.")
+    model.will(Decides("question"))
+    run = project.start("turns_scenario.gd", "await_one_line")
+    wait_until(lambda: model.requests, 60)
+    time.sleep(5)
+    hold.set()
+    run.finish()
+    assert run["reply"].get("text") == "Wren.", run.output
 
 
 KEEP_ONE_OF_TWO_PROMISES = """

@@ -80,6 +80,9 @@ func check(request: _Request, bytes_ahead: int) -> Dictionary:
 	var immediate_error := _find_immediate_error(request)
 	if immediate_error:
 		return immediate_error
+	if request.operation == "wait_for_reply" and request.waiter == _Request.Waiter.COROUTINE:
+		# A turn has the model's own timeout, so only a silent sidecar ends this wait.
+		request.made_at = maxi(request.made_at, _find_last_sign_of_life())
 	var waited := _link.now - maxi(request.made_at, _heard_at)
 	var silence := mini(waited, _link.now - _alive_at) if waited < _bulk_ms else waited
 	var idle_ms := mini(silence, _link.now - _asked_at)
@@ -113,6 +116,12 @@ func _find_immediate_error(request: _Request) -> Dictionary:
 	if _link.has_opened and _link.state <= _Link.State.LAUNCHING and _is_blocking_read(request):
 		return {"code": "unavailable", "message": "The sidecar is gone. The addon is reconnecting."}
 	return _Request.NO_ERROR
+
+
+## A hosted world's link stays open only while its heartbeat is answered.
+func _find_last_sign_of_life() -> int:
+	var is_hosted := _link.heartbeat.interval_ms > 0
+	return _link.now if is_hosted and _link.state == _Link.State.OPEN else _alive_at
 
 
 ## Whether a hosted world cannot be reached now. It may be back soon.

@@ -9,7 +9,7 @@ _FIRST_FIELD = re.compile(r'"required": \["(\w+)"')
 
 @dataclass
 class Decides:
-    """`facts` gives each fact's subject. `old_values` are those that it finds in other notes.
+    """`facts` gives each fact's subject. `old_values` and `old_subjects` are for other notes.
 
     The model finds the notes of `outdates` untrue. It finds those of `outdates_plainly` untrue only
     if it is shown a fact in place of the player's words.
@@ -21,6 +21,7 @@ class Decides:
     outdates: tuple = ()
     outdates_plainly: tuple = ()
     old_values: dict = field(default_factory=dict)
+    old_subjects: dict = field(default_factory=dict)
     secrecy: str = "crime"
     before: str = "unknown"
     days: int | None = None
@@ -39,7 +40,9 @@ class Decides:
             case "answer":
                 found = self.gist
             case "facts":
-                return json.dumps({"facts": list(self.facts), "about": list(self.facts.values())})
+                told = {old: about for old, about in self.old_subjects.items() if old in asked}
+                told = told or self.facts
+                return json.dumps({"facts": list(told), "about": list(told.values())})
             case "value":
                 is_old = self.old_values and not any(fact in asked for fact in self.facts)
                 values = self.old_values if is_old else self.values

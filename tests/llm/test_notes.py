@@ -130,9 +130,42 @@ def test_a_plainly_told_home_outdates_the_authored_one(small, model, gist, said,
     assert "Odda" in blocks(small)["human"]
 
 
+@pytest.mark.parametrize(
+    ("gist", "old_subject", "said", "is_outdated"),
+    [
+        ("change", "partner", "just got wed", True),
+        ("change", "taste", "just got wed", False),
+        ("family", "partner", "just got wed", False),
+        ("change", "partner", "odda just got wed", False),
+    ],
+)
+def test_a_change_ends_the_state_before_it_if_both_have_one_subject(
+    small, model, gist, old_subject, said, is_outdated
+):
+    small.define_block("Mara", "human", "Has a sister, Odda.\nIs single.")
+    answers = {"before": "Was single.", "old_subjects": {"Is single.": old_subject}}
+    model.will(AYE, notes_that("Got wed.", "partner", gist=gist, **answers))
+    talk(small, said)
+    assert ("single" not in blocks(small)["human"]) == is_outdated
+
+
+@pytest.mark.parametrize(
+    ("about", "gist", "stands"),
+    [("promise", "change", True), ("debt", "confession", True), ("debt", "change", False)],
+)
+def test_a_guess_ends_no_promise_and_no_note_after_a_secret(small, model, about, gist, stands):
+    old = "Will pay 50 gold."
+    model.will(AYE, notes_that(old, about))
+    talk(small, "ill pay 50 gold")
+    model.will(AYE, notes_that("Stole a ruby.", gist=gist, outdates=[old], before=old))
+    talk(small, "i stole a ruby")
+    assert (old in {value for _, value in held(small)}) == stands
+
+
 def test_a_new_name_leaves_the_names_in_other_blocks_alone(small, model):
     small.define_block("Mara", "town", "The mayor is called Bo.")
-    model.will(AYE, notes_that("Is Ned.", "name", "Ned", "change", old_values={"name": "Bo"}))
+    answers = {"old_values": {"name": "Bo"}, "before": "Was called Bo."}
+    model.will(AYE, notes_that("Is Ned.", "name", "Ned", "change", **answers))
     talk(small, "make that ned")
     assert (blocks(small)["town"], held(small)) == ("The mayor is called Bo.", {("name", "Ned")})
 
@@ -251,7 +284,11 @@ def test_a_promise_falls_due_unless_it_is_kept(small, model, day_length, due):
 
 @pytest.mark.parametrize(
     ("said", "note"),
-    [("我对花生过敏", "Is allergic to peanuts."), ("call me osric", "Call Oswith.")],
+    [
+        ("我对花生过敏", "Is allergic to peanuts."),
+        ("call me osric", "Call Oswith."),
+        ("lope me perdono lo del burro", "Lope has forgiven the loss of the donkey."),
+    ],
 )
 def test_the_speakers_own_words_stand_in_for_a_translated_or_garbled_note(small, model, said, note):
     model.will(AYE, notes_that(note))

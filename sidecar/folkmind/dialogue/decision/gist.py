@@ -62,6 +62,7 @@ _LINES = [
     (Line("me voy a dar una vuelta, estoy molido"), SMALL_TALK),
     (Line("ya never guess it but im blind in one eye"), DISABILITY),
     (Line("jaja adios al molino, ya soy sacristan xd"), CHANGE),
+    (Line("its hob not rob, my bad haha", "Morning, Rob."), CORRECTION),
     (Line("soup and a bed pls"), ORDER),
     (Line("remind me wat name i gave u"), QUESTION),
     (Line("one more step and i swear ill turn to dust"), "exaggeration"),

@@ -11,6 +11,8 @@ from folkmind.dialogue.notes import ONE_AT_A_TIME, Note, names_in, promise
 from folkmind.memory.plain_text import plain_text
 
 _NAME = "name"
+# A translation still shares a name or two with the line.
+_LEAST_SHARE_HEARD = 0.3
 
 
 class Found(NamedTuple):
@@ -18,6 +20,8 @@ class Found(NamedTuple):
     is_vital: bool = False
     # Whether it outdates the old value of its attribute without a check.
     is_sure: bool = False
+    # The model's word for its subject, which it may give though it finds no value.
+    about: str = ""
 
 
 class NewNotes:
@@ -57,7 +61,7 @@ class NewNotes:
             is_vital = about in facts.VITAL or text in values or self._draft.is_confided
             is_main = note.attribute == told[0].about and self._is_plain(note, kind)
             # A small model is seldom wrong about a name.
-            found[text] = Found(note, is_vital, is_main or note.attribute == _NAME)
+            found[text] = Found(note, is_vital, is_main or note.attribute == _NAME, about)
         return list(found.values())
 
     def _is_plain(self, note: Note, kind: str) -> bool:
@@ -93,7 +97,9 @@ class NewNotes:
         return self._draft.attempt(tools.CREATE, label=label, value=told.text)
 
     def _is_founded(self, text: str) -> bool:
-        return not self._draft.terms(text).isdisjoint(self._heard) and self._has_no_new_name(text)
+        terms = self._draft.terms(text)
+        share = len(terms & self._heard) / max(len(terms), 1)
+        return share >= _LEAST_SHARE_HEARD and self._has_no_new_name(text)
 
     def _has_no_new_name(self, text: str) -> bool:
         """A small model may turn a rare name into another as it copies it."""

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from folkmind.dialogue.decision import before, checks, details, gist
+from folkmind.dialogue.decision import before, checks, details, facts, gist
 from folkmind.dialogue.decision.asking import Asker, Line
 from folkmind.dialogue.decision.new_notes import Found
 from folkmind.dialogue.draft import Draft
 from folkmind.dialogue.notes import ONE_AT_A_TIME, SPEAKER_LABEL, Note, names_in
+from folkmind_protocol.facts import PROMISED
 from folkmind_protocol.operations.blocks import Block
 
 _NOTES_SHOWN = 24
@@ -41,7 +42,7 @@ class OldNotes:
 
     async def compare_with(self, found: list[Found], kind: str) -> None:
         values = [each for each in found if each.note.attribute in ONE_AT_A_TIME]
-        for note, _, is_sure in values:
+        for note, _, is_sure, _ in values:
             rivals = await self._rivals_of(note, kind)
             if is_sure and not self._names_another(rivals):
                 self._checked |= dict.fromkeys(rivals, True)
@@ -51,13 +52,30 @@ class OldNotes:
         for text in self._touched_by(f"{self._line.said} {news}")[:_NOTES_CHECKED]:
             if not self.outdated or len(self.outdated) < len(found) - 1:
                 await self._check([text])
-        if self.texts and not self.outdated and (values or kind in gist.MAYBE_CHANGES):
-            was = await self._ask(before.state_before(self._line, self.texts[-_NOTES_SHOWN:]))
-            for text in self._like(was)[:1]:
-                await self._check([text])
-                # A small model may see in plain sentences what it missed in a player's words.
-                if news and not self.outdated and kind in gist.CHANGES:
-                    self._checked[text] = await self._ask(checks.is_outdated(text, Line(news)))
+        may_change = values or (kind in gist.MAYBE_CHANGES and not self._draft.is_confided)
+        if may_change and not self.outdated:
+            await self._check_the_state_before(found, news, kind)
+
+    async def _check_the_state_before(self, found: list[Found], news: str, kind: str) -> None:
+        # This is a guess, and a game waits for a promise. Only a line that speaks of one ends it.
+        notes = [text for text in self.texts if self._attribute_of(text) != PROMISED]
+        was = notes and await self._ask(before.state_before(self._line, notes[-_NOTES_SHOWN:]))
+        for text in [text for text in self._like(was or "") if text in notes][:1]:
+            await self._check([text])
+            if found and not self.outdated and kind in gist.CHANGES:
+                self._checked[text] = await self._is_ended(text, found[0].about, news)
+
+    async def _is_ended(self, old: str, about: str, news: str) -> bool:
+        """For the likeliest note of a change. The check overlooks a quarter of those."""
+        is_own = old in self._authored or old in self._draft.notes
+        if about in ONE_AT_A_TIME and is_own and not self._names_another([old]):
+            subject = self._attribute_of(old)
+            if subject not in ONE_AT_A_TIME:
+                subject = await facts.subject_of(self._ask, old)
+            if subject == about:
+                return True
+        # A small model may see in plain sentences what it missed in a player's words.
+        return await self._ask(checks.is_outdated(old, Line(news)))
 
     async def _rivals_of(self, new: Note, kind: str) -> list[str]:
         """The old notes with the same attribute. One that the game wrote in a block has none."""

@@ -57,7 +57,25 @@ def test_what_another_said_of_herself_is_recalled_only_when_she_comes_up(
     small.record_dialogue("Mara", "Alice", "Gus broke his promise in the well.", "Did he?")
     talk(small, asked, "Bob", **QUIET, **options)
     assert ("forty" in model.sent().lower()) == is_recalled
-    assert "in the well" in model.sent()
+    assert "in the well" in model.sent() and ("Did he?" in model.sent()) == is_recalled
+
+
+def test_a_talk_with_another_is_not_recalled_for_being_recent_unless_it_was_overheard(small, model):
+    small.configure_conversation({"player": "Alice"})
+    small.record_dialogue("Mara", "Alice", "Who am I?", "You are my niece.")
+    small.record_dialogue("Odo", "Alice", "Fine day.", "It will snow.", {"listeners": ["Mara"]})
+    model.will(AYE)
+    talk(small, "hello", "Bob", **QUIET)
+    assert "niece" not in model.sent() and "snow" in model.sent()
+
+
+def test_one_who_was_named_before_brings_her_notes_but_not_the_replies_to_her(small, model):
+    small.configure_conversation({"player": "Alice"})
+    model.will(Says("Your home is Sable."), notes_that("Lives in Sable.", "home", "Sable"), AYE)
+    talk(small, "i live in sable", "Alice")
+    small.record_dialogue("Mara", "Bob", "Seen Alice?", "Yes.")
+    talk(small, "and where does she live", "Bob", **QUIET)
+    assert "Lives in Sable." in model.sent() and "Your home" not in model.sent()
 
 
 def test_tools_edit_the_speakers_own_notes(inn, model):

@@ -69,6 +69,8 @@ def test_a_cue_or_a_thought_before_the_line_is_never_shown(start):
         "Come back.\nAt 10:30, say.",
         "[b]Out![/b]",
         "It is 2 * 3 coins.",
+        '"Soon" is what you said last week.',
+        '"Soon" and "later" pay for nothing. Say "now"',
     ],
 )
 def test_ordinary_dialogue_is_left_alone(text):
@@ -103,6 +105,9 @@ def test_a_thought_is_dropped_with_or_without_its_opening(opening, closing):
         "### Response:\nNo key here.",
         "<p>No <b>key</b> here.</p>",
         "Wren: Any key?\nMARA: No key here.",
+        '"No key here."',
+        "Mara: “No key here.”",
+        "「No key here.」",
     ],
 )
 def test_a_reply_is_found_behind_markup(raw):
@@ -118,6 +123,7 @@ def test_a_reply_is_found_behind_markup(raw):
         ("[sighs]\n\nFine.", "Fine.", ["sighs"]),
         ("（擦着杯子）两个铜板。*笑*请坐。", "两个铜板。请坐。", ["擦着杯子", "笑"]),
         ("<action>nods</action>Aye.", "Aye.", ["nods"]),
+        ('"Aye." *nods* "Sit."', "Aye. Sit.", ["nods"]),
         ("*nods*", "", ["nods"]),
     ],
 )

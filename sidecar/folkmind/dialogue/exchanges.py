@@ -26,6 +26,10 @@ def transcript(agent: str, speaker: str, exchange: Exchange) -> str:
     return "\n".join(_prefix(name) + text for name, text in lines if text)
 
 
+def without_reply(text: str, agent: str) -> str:
+    return "\n".join(line for line in text.split("\n") if not line.startswith(_prefix(agent)))
+
+
 def recent(
     table: MemoryTable, agent: str, speaker: str, said: str, count: int, now: float
 ) -> Recent:

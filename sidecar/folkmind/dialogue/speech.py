@@ -46,6 +46,9 @@ _ASIDE = re.compile(
     r"(?<!\*)\*(?![\s*])[^*\n]*(?:\*|\Z)|\([^()\n]*(?:\)|\Z)|（[^（）\n]*(?:）|\Z)"
     r"|\[[^\[\]\n]*(?:\]|\Z)|【[^【】\n]*(?:】|\Z)"
 )
+# Speech as a novel has it. The last mark may be yet to come.
+_QUOTE_MARK = re.compile('["“”「」]')
+_ALL_QUOTED = re.compile(r'(?:["“「][^"“”「」]*(?:["”」]\s*|\Z))+')
 _BEFORE_A_DIRECTION = f'{_ENDS},，\n"”」'
 
 
@@ -79,7 +82,10 @@ class Script:
         if shop_talk := _SHOP_TALK.search(text):
             text = _whole_sentences(text[: shop_talk.start()])
         text, is_over = self._own_lines(text)
-        return Speech(*_apart(text), is_over)
+        text, directions = _apart(text)
+        if _ALL_QUOTED.fullmatch(text):
+            text = _QUOTE_MARK.sub("", text).strip()
+        return Speech(text, directions, is_over)
 
     def spoken_so_far(self, raw: str, *, by_sentence: bool) -> str:
         """The part of an unfinished answer that is safe to show.

@@ -58,8 +58,8 @@ ENGLISH = {
         ' "human" is what you know of {speaker}. Never claim to remember what is not written here.'
     ),
     "role_reminder": (
-        'The next words are {speaker}\'s. In them, "I" and "my" mean {speaker}, so answer with'
-        ' "you" and "your".'
+        'The next words are {speaker}\'s. In them, "I" and "my" mean {speaker}, whom you call'
+        ' "you". Reply in character, and do not repeat what was said.'
     ),
     "speak_first": "({speaker} is here, and has said nothing yet. You speak first.)",
     "actions_heading": "What you can do now, if you choose to (say so in your own words):",
@@ -115,7 +115,10 @@ CHINESE = ENGLISH | {
         "你是游戏中的角色{agent}，{speaker}正在和你说话。只回答你说出口的话：一到三个短句，"
         "使用对方的语言。“human”块是你对{speaker}的了解。这里没有写的事，绝不要声称记得。"
     ),
-    "role_reminder": "下面是{speaker}说的话。其中的“我”指{speaker}，回答时请用“你”来称呼。",
+    "role_reminder": (
+        "下面是{speaker}说的话。其中的“我”指{speaker}，回答时请用“你”来称呼。"
+        "请以角色的身份回答，不要重复已经说过的话。"
+    ),
     "speak_first": "（{speaker}在这里，还没有说话。你先开口。）",
     "actions_heading": "如果你愿意，你现在可以做这些事（用你自己的话说出来）：",
 }

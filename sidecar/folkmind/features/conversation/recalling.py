@@ -1,7 +1,5 @@
 """What a character has in mind when somebody speaks to it."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
 from itertools import chain, zip_longest
 
 from folkmind.dialogue import exchanges
@@ -10,11 +8,13 @@ from folkmind.dialogue.notes import SPEAKER_LABEL
 from folkmind.dialogue.turn import BlocksShown, Recalled
 from folkmind.features.blocks.records import block_settings, blocks_of
 from folkmind.features.conversation import claims
-from folkmind.features.conversation.records import conversation_settings, is_player
+from folkmind.features.conversation.others import Others
+from folkmind.features.conversation.records import is_player
 from folkmind.features.memories.search import EmbeddedQuery
 from folkmind.features.prompts.material import gather, relevant_to
 from folkmind.prompt.assembly import Material, assemble
 from folkmind.prompt.recollection import depth_for
+from folkmind.prompt.repeats import Candidate
 from folkmind.world.state import WorldState
 from folkmind.world.wording import token_counter, wording_of
 from folkmind_protocol import limits
@@ -80,12 +80,10 @@ def recall(
     topic = " ".join(chain(*latest))[-_TOPIC_LENGTH:]
     on_topic = relevant_to(state, request.agent, topic, None, depth_for(token_budget))
     written = {text for block in draft.blocks for text in draft.statements(block)}
-    is_of_another = _about_others(state, request, draft, topic, situation.present)
+    others = Others(state, request, draft, topic)
 
     def is_needed(memory: Memory) -> bool:
         """A note is told once and only while it stands. A promise also has its time to tell."""
-        if is_of_another(memory):
-            return False
         note = claims.note_in(memory)
         if not note or memory.facts[0]["subject"] != request.speaker:
             return memory.id not in shown.ids
@@ -93,12 +91,12 @@ def recall(
             note not in written or memory.facts[0]["attribute"] == PROMISED
         )
 
-    for each in material.recollections:
-        found = [candidate for candidate in each.memories if is_needed(candidate.memory)]
-        if each.section == "relevant":
-            earlier = (candidate for candidate in on_topic if is_needed(candidate.memory))
-            found = list(filter(None, chain(*zip_longest(found, earlier))))
-        each.memories[:] = found
+    def needed(candidates: list[Candidate], section: str) -> list[Candidate]:
+        return others.kept_apart([each for each in candidates if is_needed(each.memory)], section)
+
+    for section, _, candidates, _ in material.recollections:
+        earlier = needed(on_topic, section) if section == "relevant" else []
+        candidates[:] = filter(None, chain(*zip_longest(needed(candidates, section), earlier)))
     parts = [(material._replace(blocks=[] if blocks == "absent" else draft.blocks), token_budget)]
     if blocks == "whole":
         # A budget would cut a long block's end, where its newest facts are.
@@ -106,30 +104,6 @@ def recall(
     count = token_counter(state)
     texts = (assemble(*part, state.now, wording, count)[0]["text"] for part in parts)
     return Recalled("\n\n".join(filter(None, map(str.strip, texts))), shown.exchanges)
-
-
-def _about_others(
-    state: WorldState, request: Converse, draft: Draft, topic: str, present: Sequence[str]
-) -> Callable[[Memory], bool]:
-    """Shown what Alice said of herself, a small model tells Bob that he said it."""
-    table, talk = state.reading(request.agent).table, f"{topic} {request.text}".casefold()
-    has_several = bool(conversation_settings(state).player)
-
-    @cache
-    def noted_terms(name: str) -> set[str]:
-        return draft.terms(claims.notes_on(table, name))
-
-    def is_in_play(name: str) -> bool:
-        return name == request.speaker or name in present or name.casefold() in talk
-
-    def is_about_another(memory: Memory) -> bool:
-        if not (has_several and memory.participants) or any(map(is_in_play, memory.participants)):
-            return False
-        if exchanges.TAG not in memory.tags:
-            return bool(claims.note_in(memory))
-        return not noted_terms(memory.participants[0]).isdisjoint(draft.terms(memory.content))
-
-    return is_about_another
 
 
 def _recent(state: WorldState, request: Converse, count: int) -> exchanges.Recent:

@@ -31,7 +31,7 @@ class Decides:
         """None if the request is not one of a decision."""
         asked, request = body["messages"][-1]["content"], json.dumps(body).replace('\\"', '"')
         match (wanted := _FIRST_FIELD.search(request)) and wanted[1]:
-            case "answer" if asked.endswith("still true?"):
+            case "answer" if asked.endswith("Still true?"):
                 is_plain = any(fact in asked for fact in self.facts)
                 untrue = (*self.outdates, *(self.outdates_plainly if is_plain else ()))
                 found = "no" if any(f'"{old}"' in asked for old in untrue) else "unrelated"

@@ -44,7 +44,10 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True)
 class Query(Generic[ReadT]):
-    """`read` gives None for an answer that does not follow the schema."""
+    """`read` gives None for an answer that does not follow the schema.
+
+    `listed` are more examples, a line each. Every word of a prompt slows the answer, even cached.
+    """
 
     task: str
     examples: Examples
@@ -52,6 +55,7 @@ class Query(Generic[ReadT]):
     schema: dict[str, Any]
     read: Callable[[str], ReadT | None]
     max_tokens: int = _SHORT_ANSWER_TOKENS
+    listed: Sequence[str] = ()
 
 
 class Asker:
@@ -63,8 +67,10 @@ class Asker:
         for room in (query.max_tokens, 4 * query.max_tokens):
             examples = query.examples if self._with_examples else ()
             earlier = [answered_in_json(*each) for each in examples]
+            listed = ["Examples:", *query.listed] if examples and query.listed else []
+            task = "\n".join([query.task, *listed])
             try:
-                question = Question(query.task, earlier, query.asked, room, schema=query.schema)
+                question = Question(task, earlier, query.asked, room, schema=query.schema)
                 answer = await self._ask(question)
             except FolkmindError as error:
                 if error.code != ErrorCode.CONTEXT_OVERFLOW or not earlier:

@@ -38,10 +38,7 @@ _CHECKS = [
 
 
 def _still_true(note: str, line: Line) -> str:
-    return (
-        f"{line.shown('Today the player says')}\n"
-        f'A note on the player from last month: "{note}"\nIs that note still true?'
-    )
+    return f'{line.shown("Today")}\nOld note: "{note}"\nStill true?'
 
 
 _EXAMPLES = [(_still_true(note, Line(said)), {"answer": a}) for note, said, a in _CHECKS]

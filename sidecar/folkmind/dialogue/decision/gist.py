@@ -33,24 +33,26 @@ You listen to a game's player. Answer in JSON. If something in the life of the p
 family has begun, ended or been corrected, say: {CHANGE} or {CORRECTION}. If the words tell \
 something else real and lasting, say one of: {", ".join(_STATES)}. Otherwise say what they are: \
 {", ".join(_OTHERS)}."""
-_LINES = [
+_ASKED_IN_FULL = [
     (Line("hello! im tamsin, i make barrels"), FACT),
-    (Line("did i ever mention what my job is"), QUESTION),
-    (Line("lol my boat sank, im a ferry passenger like everyone else"), CHANGE),
-    (Line("掌柜的 给我拿壶热水"), ORDER),
     (Line("sure and my uncle is a teapot xD"), JOKE),
+    (Line("lol my boat sank, im a ferry passenger like everyone else"), CHANGE),
+    (Line("oops i said lugo before, i meant leon"), CORRECTION),
+]
+_LINES = [
+    (Line("did i ever mention what my job is"), QUESTION),
+    (Line("掌柜的 给我拿壶热水"), ORDER),
     (Line("is the cat around? they make me sneeze"), "allergy"),
     (Line("my feet are killing me, what a day"), COMPLAINT),
     (Line("哈哈 我姐上个月嫁人啦"), CHANGE),
     (Line("我打小就怕狗 见了就躲"), "fear"),
-    (Line("oops i said lugo before, i meant leon"), CORRECTION),
     (Line("t juro q mañana t devuelvo la pala"), PROMISE),
     (Line("to cross the fen pass the oak, wade the ford and wait"), REPORT),
     (Line("no thx, ive gone right off it. fish from here on", "The usual mutton?"), CHANGE),
-    (Line("yep", "Is the stew good?", "I am glad."), SMALL_TALK),
+    (Line("yep", "Is the stew good?"), SMALL_TALK),
     (Line("ooh plums!! best thing ever, i could never say no to one lol"), "taste"),
-    (Line("oda", "What do they call you?", "Welcome."), FACT),
-    (Line("veinte", "¿Cuántos años tienes?", "Qué joven."), FACT),
+    (Line("oda", "What do they call you?"), FACT),
+    (Line("veinte", "¿Cuántos años tienes?"), FACT),
     (Line("gimme till friday and ill patch ur fence"), PROMISE),
     (Line("im pretty decent at reading runes tbh"), SKILL),
     (Line("this ale is literally giving me life"), "exaggeration"),
@@ -65,6 +67,7 @@ _LINES = [
     (Line("its hob not rob, my bad haha", "Morning, Rob."), CORRECTION),
     (Line("soup and a bed pls"), ORDER),
     (Line("remind me wat name i gave u"), QUESTION),
+    (Line("u havent told anyone my secret have u"), QUESTION),
     (Line("one more step and i swear ill turn to dust"), "exaggeration"),
     (Line("if i were king id ban onions"), JOKE),
     (Line("heads up i snore so dont be alarmed"), FACT),
@@ -88,10 +91,17 @@ def _asked(line: Line) -> str:
     return "\n".join(filter(None, parts))
 
 
-_EXAMPLES = [(_asked(line), {"answer": gist}) for line, gist in _LINES]
+def _listed(line: Line, gist: str) -> str:
+    context = f"(Host: {line.answers}) " if line.before else ""
+    return f'"{context}{line.said}" = {gist}'
+
+
+_EXAMPLES = [(_asked(line), {"answer": gist}) for line, gist in _ASKED_IN_FULL]
+_LISTED = [_listed(*each) for each in _LINES]
 
 
 def gist_of(line: Line) -> Query[str]:
     gists = (*LASTING, *_OTHERS)
     read = partial(choice_in, field="answer", choices=gists)
-    return Query(_TASK, _EXAMPLES, _asked(line), object_schema(answer=one_of(gists)), read)
+    schema = object_schema(answer=one_of(gists))
+    return Query(_TASK, _EXAMPLES, _asked(line), schema, read, listed=_LISTED)

@@ -46,7 +46,8 @@ class Decides:
             case "value":
                 is_old = self.old_values and not any(fact in asked for fact in self.facts)
                 values = self.old_values if is_old else self.values
-                found = values.get(re.search(r"player's (\w+) now", asked)[1], "none")
+                subject = re.search(r"player's (\w+)", asked.splitlines()[-1])[1]
+                found = values.get("partner" if subject == "lover" else subject, "none")
             case "before" | "days" | "label" as name:
                 found = getattr(self, name)
             case _:

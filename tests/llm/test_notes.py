@@ -162,6 +162,16 @@ def test_a_guess_ends_no_promise_and_no_note_after_a_secret(small, model, about,
     assert (old in {value for _, value in held(small)}) == stands
 
 
+@pytest.mark.parametrize(
+    ("gist", "days", "attribute"),
+    [("change", None, "noted"), ("change", 2, "promised"), ("promise", None, "promised")],
+)
+def test_news_of_a_change_is_a_promise_only_with_a_day(small, model, gist, days, attribute):
+    model.will(AYE, notes_that("Gil waives the debt.", "promise", gist=gist, days=days))
+    talk(small, "gil waives the debt")
+    assert held(small) == {(attribute, "Gil waives the debt.")}
+
+
 def test_a_new_name_leaves_the_names_in_other_blocks_alone(small, model):
     small.define_block("Mara", "town", "The mayor is called Bo.")
     answers = {"old_values": {"name": "Bo"}, "before": "Was called Bo."}
@@ -263,6 +273,14 @@ def test_a_bare_answer_rests_on_its_question(small, model):
     model.will(Says("Then walk."), notes_that("Cannot ride."))
     talk(small, "nope")
     assert held(small) == {("noted", "Cannot ride.")}
+
+
+@pytest.mark.parametrize(("said", "noted"), [("and u?", ""), ("so do i", '"so do i"')])
+def test_what_the_character_said_of_itself_is_no_note_on_the_speaker(small, model, said, noted):
+    small.record_dialogue("Mara", "Player", "", "I keep geese.")
+    model.will(AYE, notes_that("Keeps geese."))
+    talk(small, said)
+    assert blocks(small)["human"] == noted
 
 
 @pytest.mark.parametrize(("day_length", "due"), [(0, 2 * DAY + 100), (600, 1800)])

@@ -4,7 +4,6 @@ import pytest
 
 from folkmind.memory.plain_text import plain_text
 from folkmind.prompt.languages import TEMPLATES
-from folkmind.prompt.wording import check_templates
 from folkmind.runtime import exports
 from folkmind.world.records import SETUP, Record
 from tests.archive.campaign import events, threat
@@ -96,8 +95,8 @@ def test_an_export_cannot_bring_in_a_bad_template(game):
 
 
 @pytest.mark.parametrize("language", TEMPLATES)
-def test_supplied_templates_obey_the_rules_for_a_games_own(language):
-    check_templates(TEMPLATES[language])
+def test_supplied_templates_obey_the_rules_for_a_games_own(game, language):
+    game.configure_prompts({"templates": TEMPLATES[language]})
     assert TEMPLATES[language].keys() == TEMPLATES["english"].keys()
 
 

@@ -52,10 +52,11 @@ ENGLISH = {
     "history_ending": "--- END HISTORICAL CONTEXT ---",
     "day": "It is day {count}.",
     "date": "Today is {date}.",
+    # Told that it is in a game, a small model says that it is a program.
     "role": (
-        "You are {agent}, a character in a game, and {speaker} is talking to you. Answer with only"
-        " what you say aloud: one to three short sentences, in the speaker's language. The block"
-        ' "human" is what you know of {speaker}. Never claim to remember what is not written here.'
+        "You are {agent}, a character in a story. {speaker} talks to you. Answer with only what you"
+        ' say aloud: 1 to 3 short sentences, in the speaker\'s language. The block "human" is what'
+        " you know of {speaker}. Never claim to remember what is not written here."
     ),
     "role_reminder": (
         'The next words are {speaker}\'s. In them, "I" and "my" mean {speaker}, whom you call'
@@ -112,7 +113,7 @@ CHINESE = ENGLISH | {
     "day": "今天是第{count}天。",
     "date": "今天是{date}。",
     "role": (
-        "你是游戏中的角色{agent}，{speaker}正在和你说话。只回答你说出口的话：一到三个短句，"
+        "你是故事中的角色{agent}，{speaker}正在和你说话。只回答你说出口的话：一到三个短句，"
         "使用对方的语言。“human”块是你对{speaker}的了解。这里没有写的事，绝不要声称记得。"
     ),
     "role_reminder": (

@@ -86,6 +86,10 @@ class Asker:
         )
 
 
+def is_question(text: str) -> bool:
+    return text.rstrip().endswith(("?", "？"))
+
+
 def fields_in(answer: str) -> dict[str, Any]:
     """What is whole in a cut answer counts, since a small model may run on without end."""
     with suppress(ValueError):

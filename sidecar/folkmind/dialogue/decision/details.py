@@ -13,6 +13,8 @@ from folkmind_protocol.operations.blocks import Block
 NOBODY = "nobody"
 _NONE = "none"
 _WORD_TOKENS = 30
+# Asked for a "partner", a small model names a brother or a child.
+_ASKED_AS = {"partner": "lover or spouse"}
 
 _VALUE_TASK = f"""\
 You read notes on a game's player. Answer the question in JSON, with a word or two copied from the \
@@ -23,6 +25,10 @@ _VALUES = [
     ("Has sung since the age of nine.", "age", _NONE),
     ("Broke up with Ann.", "partner", NOBODY),
     ("Se mudó a Lugo.", "home", "Lugo"),
+    ("Has a son, Wat. They talk every week.", "partner", _NONE),
+    ("和阿三成亲了。", "partner", "阿三"),
+    ("Lo dejó con Gil.", "partner", NOBODY),
+    ("Is unattached again.", "partner", NOBODY),
     ("Has a dog called Pip.", "name", _NONE),
     ("We will rebuild the mill together.", PROJECT, "mill"),
     ("Is called Tamsin. Makes barrels.", "work", "barrel maker"),
@@ -48,7 +54,7 @@ _LABELS = [
 
 
 def _which_value(notes: str, subject: str) -> str:
-    return f'"{notes}"\nThe player\'s {subject} now?'
+    return f'"{notes}"\nThe player\'s {_ASKED_AS.get(subject, subject)} now?'
 
 
 def _due(line: Line) -> str:

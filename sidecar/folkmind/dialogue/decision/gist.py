@@ -3,7 +3,7 @@
 from functools import partial
 
 from folkmind.dialogue.chat import object_schema, one_of
-from folkmind.dialogue.decision.asking import CONTEXT_LENGTH, Line, Query, choice_in
+from folkmind.dialogue.decision.asking import CONTEXT_LENGTH, Line, Query, choice_in, is_question
 from folkmind.memory.plain_text import plain_text
 
 FACT, CHANGE, CORRECTION, PROMISE = "fact", "change", "correction", "promise"
@@ -81,7 +81,7 @@ _LINES = [
 
 
 def _asked(line: Line) -> str:
-    is_bare = line.answers.endswith(("?", "？")) and len(line.said) <= _BARE_ANSWER_LENGTH
+    is_bare = is_question(line.answers) and len(line.said) <= _BARE_ANSWER_LENGTH
     reply = plain_text(line.reply)[:CONTEXT_LENGTH] if is_bare else ""
     parts = [
         line.shown(),

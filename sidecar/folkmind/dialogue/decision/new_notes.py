@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from folkmind.blocks import tools
 from folkmind.dialogue.decision import details, facts, gist
-from folkmind.dialogue.decision.asking import Asker, Line
+from folkmind.dialogue.decision.asking import Asker, Line, is_question
 from folkmind.dialogue.draft import Draft
 from folkmind.dialogue.notes import ONE_AT_A_TIME, Note, names_in, promise
 from folkmind.memory.plain_text import plain_text
@@ -30,8 +30,8 @@ class NewNotes:
         self._draft = draft
         self._line = line
         self._known = known
-        # A bare "no" means what the question before it asked.
-        self._heard = draft.terms(f"{line.answers} {plain_text(line.said)}")
+        self._said = draft.terms(plain_text(line.said))
+        self._heard = self._said | draft.terms(line.answers)
 
     async def find(self, kind: str) -> list[Found]:
         told = await self._ask(facts.facts_in(self._line))
@@ -47,6 +47,7 @@ class NewNotes:
         told = [
             each if self._is_founded(each.text) else each._replace(text=self._line.own_words)
             for each in told
+            if self._is_founded(each.text) or not is_question(self._line.said)
         ]
         values = await self._find_values(told)
         found: dict[str, Found] = {}
@@ -54,10 +55,11 @@ class NewNotes:
             # Asked "what is my name?", a small model makes one up.
             if text in found or (about == _NAME and not values and text == self._line.own_words):
                 continue
+            note = Note(text, *values.get(text, ()))
             if about == facts.PROMISE:
-                note = promise(text, *await self._ask(details.days_until_due(self._line)))
-            else:
-                note = Note(text, *values.get(text, ()))
+                promised = promise(text, *await self._ask(details.days_until_due(self._line)))
+                # A small model files a pardon or a paid debt under promises.
+                note = note if promised.days is None and kind in gist.CHANGES else promised
             is_vital = about in facts.VITAL or text in values or self._draft.is_confided
             is_main = note.attribute == told[0].about and self._is_plain(note, kind)
             # A small model is seldom wrong about a name.
@@ -98,6 +100,9 @@ class NewNotes:
 
     def _is_founded(self, text: str) -> bool:
         terms = self._draft.terms(text)
+        # A bare "no" means what the question before it asked. Other words of the host are not news.
+        if terms.isdisjoint(self._said) and not is_question(self._line.answers):
+            return False
         share = len(terms & self._heard) / max(len(terms), 1)
         return share >= _LEAST_SHARE_HEARD and self._has_no_new_name(text)
 

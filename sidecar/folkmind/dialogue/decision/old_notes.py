@@ -59,8 +59,10 @@ class OldNotes:
     async def _check_the_state_before(self, found: list[Found], news: str, kind: str) -> None:
         # This is a guess, and a game waits for a promise. Only a line that speaks of one ends it.
         notes = [text for text in self.texts if self._attribute_of(text) != PROMISED]
-        was = notes and await self._ask(before.state_before(self._line, notes[-_NOTES_SHOWN:]))
-        for text in [text for text in self._like(was or "") if text in notes][:1]:
+        if not notes:
+            return
+        was = await self._ask(before.state_before(self._line, notes[-_NOTES_SHOWN:]))
+        for text in [text for text in self._like(was) if text in notes][:1]:
             await self._check([text])
             if found and not self.outdated and kind in gist.CHANGES:
                 self._checked[text] = await self._is_ended(text, found[0].about, news)

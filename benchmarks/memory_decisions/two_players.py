@@ -7,6 +7,7 @@ all of it, and exits with 1 if one of its checks fails.
 """
 
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -37,6 +38,7 @@ for belief in held:
 checks = {
     "Alice's corrected home": "stonewick" in to_alice["text"].lower(),
     "Alice's promise": names_the_sum(to_alice["text"]),
+    "they are not Mara's own": not re.search(r"\bI (live|promised)", to_alice["text"]),
     "only Alice has a promise due": {b["subject"] for b in held if b["due"]} == {"Alice"},
     "the old home is not believed": "redfern" not in str([b["value"] for b in held]).lower(),
     "Bob's work": "shepherd" in to_bob["text"].lower(),

@@ -162,6 +162,22 @@ def test_recall_follows_the_conversation(small, model):
     assert ["nine coins" in model.sent(n) for n in range(3)] == [False, True, True]
 
 
+@pytest.mark.parametrize(
+    ("notes", "reply", "is_shown"),
+    [("Is a smith.", "So.", True), ("", "So.", False), ("X", "", False)],
+)
+def test_a_small_model_is_shown_how_to_speak_of_one_that_it_has_notes_on(
+    small, model, notes, reply, is_shown
+):
+    small.define_block("Mara", "human", notes)
+    small.configure_prompts({"templates": {"opening_line": "Me?", "opening_reply": reply}})
+    model.will(AYE, notes_that("Likes soup."))
+    talk(small, "i like soup")
+    first, *decision = ([m["content"] for m in body["messages"][1:]] for body in model.requests)
+    assert first == ["Me?", "So."] * is_shown + ["i like soup"]
+    assert "So." not in str(decision) + str(everything(small, "Mara"))
+
+
 def test_the_day_and_the_role_come_from_templates(small, model):
     small.configure_world({"day_length": 600})
     small.advance_time(1300)

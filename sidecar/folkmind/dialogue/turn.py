@@ -12,6 +12,7 @@ from folkmind.dialogue.conduct import Conduct
 from folkmind.dialogue.decision.asking import Line
 from folkmind.dialogue.decision.noting import NoteTaker
 from folkmind.dialogue.draft import Draft
+from folkmind.dialogue.notes import SPEAKER_LABEL
 from folkmind.dialogue.speech import Script, Speech
 from folkmind.dialogue.turn_tools import TurnTools
 from folkmind.memory.plain_text import plain_text
@@ -80,6 +81,7 @@ class Turn:
         self._directions: list[str] = []
         self._is_shortened = False
         self._is_second_try = False
+        self._opening: list[Exchange] = []
         draft.hear(request.text)
 
     async def with_tools(self) -> Speech:
@@ -89,6 +91,7 @@ class Turn:
         return speech
 
     async def with_decision(self) -> Speech:
+        self._opening = self._opening_example()
         # The reply first, since the player is waiting for it.
         speech, question = await self._reply(has_tools=False)
         if self.conduct.is_possible:
@@ -96,12 +99,18 @@ class Turn:
                 "No action was taken and no feeling moved.", self._act(question, speech)
             )
         if self._manages_memory:
-            speaker, before = self._request.speaker, question.earlier[-1:]
+            speaker, before = self._request.speaker, question.earlier[len(self._opening) :][-1:]
             line = Line(self._request.text, before[0].reply if before else "", speech.text)
             is_player = self._settings.player in ("", speaker)
             taker = NoteTaker(self._mind.ask, self.draft, speaker, line, is_player=is_player)
             await self._or_warn("The model's notes are missing.", taker.take_notes())
         return speech
+
+    def _opening_example(self) -> list[Exchange]:
+        """Asked "where do I live?", a small model says "I live...", unless it has said "you"."""
+        example = Exchange(self._wording.fill("opening_line"), self._wording.fill("opening_reply"))
+        has_notes = any(b["label"] == SPEAKER_LABEL and b["value"] for b in self.draft.blocks)
+        return [example] if has_notes and self._request.text and all(example) else []
 
     async def _or_warn(self, loss: str, work: Awaitable[None]) -> None:
         """The player has read the reply, so the character must remember giving it."""
@@ -172,7 +181,7 @@ class Turn:
         ]
         return Question(
             "\n\n".join(filter(None, map(str.strip, sections))),
-            earlier,
+            [*self._opening, *earlier],
             _line(request.text or fill("speak_first", speaker=speaker)),
             settings.reply_tokens * (2 if self._is_second_try else 1),
             tools="offered" if has_tools else "absent",

@@ -59,9 +59,12 @@ ENGLISH = {
         " you know of {speaker}. Never claim to remember what is not written here."
     ),
     "role_reminder": (
-        'The next words are {speaker}\'s. In them, "I" and "my" mean {speaker}, whom you call'
-        ' "you". Reply in character, and do not repeat what was said.'
+        'The user is {speaker}, and the block "human" describes the user. When the user asks about'
+        ' themselves, answer from it, with "you" and "your". Do not repeat what was said. Answer in'
+        " the language of the user's last words."
     ),
+    "opening_line": "if i ask about myself, will you tell me what you know?",
+    "opening_reply": "Yes. If you ask about yourself, I will tell you what I know of you.",
     "speak_first": "({speaker} is here, and has said nothing yet. You speak first.)",
     "actions_heading": "What you can do now, if you choose to (say so in your own words):",
 }
@@ -117,9 +120,11 @@ CHINESE = ENGLISH | {
         "使用对方的语言。“human”块是你对{speaker}的了解。这里没有写的事，绝不要声称记得。"
     ),
     "role_reminder": (
-        "下面是{speaker}说的话。其中的“我”指{speaker}，回答时请用“你”来称呼。"
-        "请以角色的身份回答，不要重复已经说过的话。"
+        "用户就是{speaker}，“human”块写的是用户。用户问到自己时，请根据它回答，用“你”来称呼。"
+        "不要重复已经说过的话。"
     ),
+    "opening_line": "我要是问起我自己的事，你会把知道的告诉我吗？",
+    "opening_reply": "会。你问起你自己的事，我就把我知道的告诉你。",
     "speak_first": "（{speaker}在这里，还没有说话。你先开口。）",
     "actions_heading": "如果你愿意，你现在可以做这些事（用你自己的话说出来）：",
 }

@@ -172,6 +172,23 @@ def test_news_of_a_change_is_a_promise_only_with_a_day(small, model, gist, days,
     assert held(small) == {(attribute, "Gil waives the debt.")}
 
 
+@pytest.mark.parametrize(
+    ("said", "keeps_work"),
+    [
+        ("i live in ely, not oakham", True),
+        ("got fired, i live in ely", False),
+        ("no more baker of oakham, i live in ely", False),
+    ],
+)
+def test_a_corrected_place_leaves_the_work_that_was_noted_with_it(small, model, said, keeps_work):
+    model.will(AYE, notes_that("Baker from Oakham.", "work", "baker"))
+    talk(small, "baker from oakham")
+    model.will(AYE, replaces("Baker from Oakham.", "Lives in Ely.", "home", "Ely"))
+    talk(small, said)
+    assert blocks(small)["human"] == "work: baker\n" * keeps_work + "Lives in Ely."
+    assert small.believes("Mara", "Player", "work", "baker") == keeps_work
+
+
 def test_a_new_name_leaves_the_names_in_other_blocks_alone(small, model):
     small.define_block("Mara", "town", "The mayor is called Bo.")
     answers = {"old_values": {"name": "Bo"}, "before": "Was called Bo."}

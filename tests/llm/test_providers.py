@@ -197,7 +197,9 @@ def test_converse_without_a_model_says_how_to_get_one(world):
     info = world.get_model_info()
     assert (info["name"], info["usable"]) == ("", False) and "--model" in info["problem"]
     with refused("no_model", "--model"):
-        world.converse("Mara", "Player", "Hello")
+        world.converse("Mara", "Player", "Hello", id="first")
+    with refused("no_model", "--model"):
+        world.wait_for_reply("first")
 
 
 @pytest.mark.parametrize(

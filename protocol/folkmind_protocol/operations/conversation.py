@@ -103,7 +103,7 @@ class TurnOptions(DialogueOptions):
     )
     include_day: Flag = Field(default=False, description="The prompt says what day it is.")
     withhold_secrets: Flag = Field(
-        default=False, description="The model sees no secret, and so cannot give one away."
+        default=False, description="The model sees no secret memory. It may repeat an earlier leak."
     )
     manage_memory: Flag = Field(
         default=True, description="Let the model edit blocks and take notes."

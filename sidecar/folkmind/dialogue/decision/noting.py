@@ -71,7 +71,11 @@ class NoteTaker:
             found = [each for each in found if each.is_vital]
         if outdated and not found:
             found = [Found(Note(self._line.own_words))]
-        standing = self._old.standing_attributes
+        standing, told = self._old.standing_attributes, {each.note.attribute for each in found}
+        for text in list(outdated):
+            if (rest := self._old.still_true_of(text)) and rest.attribute not in told:
+                self._draft.note(rest, [text])
+                outdated.remove(text)
         for note, *_ in found:
             # A second job need not end the first, and the model may have mistaken the subject.
             is_besides = note.attribute in ONE_AT_A_TIME and note.attribute in standing

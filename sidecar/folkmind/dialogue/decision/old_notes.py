@@ -37,6 +37,14 @@ class OldNotes:
     def standing_attributes(self) -> set[str]:
         return {self._attribute_of(text) for text in self.texts if not self._checked.get(text)}
 
+    def still_true_of(self, outdated: str) -> Note | None:
+        """In "A baker from Ely.", the words "not Ely" correct the place and leave the work."""
+        note, terms = self._draft.notes.get(outdated), self._draft.terms
+        if not (note and note.value and terms(note.value).isdisjoint(terms(self._line.said))):
+            return None
+        is_corrected = terms(" ".join(names_in(outdated))) & terms(self._line.said)
+        return note._replace(text=f"{note.attribute}: {note.value}") if is_corrected else None
+
     async def check_the_nearest(self) -> None:
         await self._check(self._touched_by(self._line.said)[:1])
 

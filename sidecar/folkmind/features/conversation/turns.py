@@ -77,6 +77,8 @@ class Turns:
         self._host = host
         self._open: dict[str, _OpenTurn] = {}
         self._endings: dict[str, _EndedTurn] = {}
+        # The addon chooses an id, and waits for it before it learns that the turn never began.
+        self._refusals: dict[str, FolkmindError] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         # A character's turns take place in order, so that each knows the one before.
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -89,7 +91,7 @@ class Turns:
         turn = self._open.get(request.id) or self._endings.get(request.id)
         # Its reply may draw on a secret.
         if turn is None or (turn.sees_secrets and not state.sees_secrets):
-            return _unknown(request.id)
+            return self._refusals.get(request.id) or _unknown(request.id)
         if isinstance(turn, _OpenTurn) and state.caller:
             turn.caller = state.caller
         return turn.ending
@@ -110,6 +112,16 @@ class Turns:
 
     @handler
     def converse(self, state: WorldState, request: Converse) -> str:
+        self._refusals.pop(request.id, None)
+        try:
+            return self._begin(state, request)
+        except FolkmindError as error:
+            self._refusals[request.id] = FolkmindError(error.code, error.message)
+            if len(self._refusals) > _ENDINGS_KEPT:
+                del self._refusals[next(iter(self._refusals))]
+            raise
+
+    def _begin(self, state: WorldState, request: Converse) -> str:
         model, caller = state.services.language_model, state.caller
         assert caller
         if request.options.speaks_first != (not request.text.strip()) or request.text.isspace():
@@ -193,6 +205,6 @@ class Turns:
 def _unknown(turn_id: str) -> FolkmindError:
     return FolkmindError(
         ErrorCode.TURN_INTERRUPTED,
-        f"The sidecar knows no turn {quoted(turn_id)}. It has restarted since, or the id is wrong"
-        f" or over {_ENDINGS_KEPT} turns old.",
+        f"The sidecar knows no turn {quoted(turn_id)}. It has restarted since, or converse was"
+        f" refused, or the id is wrong or over {_ENDINGS_KEPT} turns old.",
     )

@@ -43,12 +43,7 @@ class NewNotes:
             told[0] = told[0]._replace(about=await facts.subject_of(self._ask, told[0].text))
         if kind == gist.PROJECT:
             told = [each for each in told if not await self._starts_project(each)]
-        # Translated, reworded or invented. The speaker's own words are right in each case.
-        told = [
-            each if self._is_founded(each.text) else each._replace(text=self._line.own_words)
-            for each in told
-            if self._is_founded(each.text) or not is_question(self._line.said)
-        ]
+        told = list(filter(None, map(self._grounded, told)))
         values = await self._find_values(told)
         found: dict[str, Found] = {}
         for text, about in told:
@@ -97,6 +92,12 @@ class NewNotes:
             return False
         label = await self._ask(details.value_of(facts.PROJECT, [told.text]))
         return self._draft.attempt(tools.CREATE, label=label, value=told.text)
+
+    def _grounded(self, told: facts.Told) -> facts.Told | None:
+        if self._is_founded(told.text):
+            return told
+        # Translated, reworded or invented. The speaker's own words are right in each case.
+        return None if is_question(self._line.said) else told._replace(text=self._line.own_words)
 
     def _is_founded(self, text: str) -> bool:
         terms = self._draft.terms(text)

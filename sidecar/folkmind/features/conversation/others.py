@@ -42,9 +42,9 @@ class Others:
         if exchanges.TAG not in memory.tags:
             is_hidden = claims.note_in(memory) and not self._is_in_play(memory, self._topic)
             return "" if is_hidden else memory.content
-        is_only_recent = section == "recent" and not memory.source
-        is_about_them = self._noted_terms(memory.participants[0]) & self._terms(memory.content)
-        if is_only_recent or is_about_them:
+        if section == "recent" and not memory.source:
+            return ""
+        if self._noted_terms(memory.participants[0]) & self._terms(memory.content):
             return ""
         return exchanges.without_reply(memory.content, self._request.agent)
 

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Awaitable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeVar
 from uuid import uuid4
 from weakref import WeakValueDictionary
 
@@ -38,6 +38,7 @@ _Commit: TypeAlias = Awaitable[FolkmindError | None]
 _Outcome: TypeAlias = tuple[Reply, _Commit]
 
 _ENDINGS_KEPT = 256
+_KeptT = TypeVar("_KeptT")
 
 
 @dataclass(eq=False)
@@ -116,9 +117,7 @@ class Turns:
         try:
             return self._begin(state, request)
         except FolkmindError as error:
-            self._refusals[request.id] = FolkmindError(error.code, error.message)
-            if len(self._refusals) > _ENDINGS_KEPT:
-                del self._refusals[next(iter(self._refusals))]
+            _keep(self._refusals, request.id, FolkmindError(error.code, error.message))
             raise
 
     def _begin(self, state: WorldState, request: Converse) -> str:
@@ -164,9 +163,7 @@ class Turns:
                 _log.warning("A turn of %r failed: %s", agent, ending)
             with suppress(FolkmindError):
                 await self._host.perform(lambda state: charge(state, agent, meter))
-        self._endings[turn.id] = _EndedTurn(ending, turn.sees_secrets)
-        if len(self._endings) > _ENDINGS_KEPT:
-            del self._endings[next(iter(self._endings))]
+        _keep(self._endings, turn.id, _EndedTurn(ending, turn.sees_secrets))
         if isinstance(ending, FolkmindError):
             error_fields = {"code": ending.code, "message": ending.message}
             turn.caller.push(ReplyFailed(turn.id, agent, error_fields))
@@ -200,6 +197,12 @@ class Turns:
         if not self._open:
             self.between_turns.begin()
         turn.ending.set_result(ending)
+
+
+def _keep(latest: dict[str, _KeptT], turn_id: str, ending: _KeptT) -> None:
+    latest[turn_id] = ending
+    if len(latest) > _ENDINGS_KEPT:
+        del latest[next(iter(latest))]
 
 
 def _unknown(turn_id: str) -> FolkmindError:

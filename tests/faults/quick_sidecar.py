@@ -13,6 +13,7 @@ import psutil
 import folkmind
 from folkmind.cli.commands import app
 from folkmind.server import sidecar
+from folkmind.server.options import Options
 from folkmind.storage.postgres.store import PostgresStore
 from folkmind.storage.sqlite import SqliteStore
 from folkmind.workers import highlights
@@ -87,6 +88,10 @@ def _serve(arguments, pipe, fatal_step):
     sidecar.Services = lambda *_, **__: Services(
         _Highlighter(), WordVectors(), language_model=Guard()
     )
+    if sys.platform == "win32":
+        # Wine never closes a socket whose process is killed in the middle of a send. A client
+        # then learns of the kill only from its unanswered pings, as it does of a hosted sidecar's.
+        Options.heartbeat = property(lambda options: options.heartbeat_seconds)
     sidecar.print = lambda line, **_: pipe.send(line)
     for name in [name for name in os.environ if name.startswith("FOLKMIND_")]:
         del os.environ[name]

@@ -20,6 +20,10 @@ def names_the_sum(text: str) -> bool:
     return any(word in text.lower() for word in ("40", "forty"))
 
 
+def speaks_as_alice(text: str) -> bool:
+    return bool(re.search(r"\bI( live| promised|( will|.ll) pay)", text))
+
+
 with tempfile.TemporaryDirectory() as folder:
     project = Project(Path(folder))
     project.environment |= {k: v for k, v in os.environ.items() if k.startswith("FOLKMIND_MODEL")}
@@ -38,7 +42,7 @@ for belief in held:
 checks = {
     "Alice's corrected home": "stonewick" in to_alice["text"].lower(),
     "Alice's promise": names_the_sum(to_alice["text"]),
-    "they are not Mara's own": not re.search(r"\bI (live|promised)", to_alice["text"]),
+    "they are not Mara's own": not speaks_as_alice(to_alice["text"]),
     "only Alice has a promise due": {b["subject"] for b in held if b["due"]} == {"Alice"},
     "the old home is not believed": "redfern" not in str([b["value"] for b in held]).lower(),
     "Bob's work": "shepherd" in to_bob["text"].lower(),

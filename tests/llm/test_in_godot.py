@@ -59,6 +59,12 @@ def test_an_awaited_reply_may_take_longer_than_any_deadline(project, model):
     assert run["reply"].get("text") == "Wren.", run.output
 
 
+def test_the_wait_for_a_refused_turn_names_why_it_was_refused(project):
+    run = project.run("turns_scenario.gd", "await_a_refused_line")
+    failures = [(each["operation"], each["code"]) for each in run["failures"]]
+    assert (run["reply"], failures) == ({}, [("wait_for_reply", "invalid_argument")])
+
+
 KEEP_ONE_OF_TWO_PROMISES = """
 func play() -> void:
 	MemoryManager.set_time(0)

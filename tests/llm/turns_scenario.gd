@@ -57,6 +57,14 @@ func await_one_line() -> void:
 	report("reply", await MemoryManager.async.wait_for_reply(turn))
 
 
+func await_a_refused_line() -> void:
+	listen()
+	var turn := MemoryManager.converse("Mara", "Player", " ")
+	report("reply", await MemoryManager.async.wait_for_reply(turn))
+	await settle()
+	report("failures", failures)
+
+
 func cut_turns_off() -> void:
 	listen()
 	MemoryManager.save_slot("before")

@@ -31,6 +31,12 @@ func talk_through_an_outage() -> void:
 	report("endings", endings)
 
 
+func await_a_reply() -> void:
+	await _log_in()
+	var turn := MemoryManager.converse("Mara", "Wren", "Good day", {"manage_memory": false})
+	report("reply", await MemoryManager.async.wait_for_reply(turn))
+
+
 func write_before_logging_in() -> void:
 	_write(3)
 	for _frame in 5:

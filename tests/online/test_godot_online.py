@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import time
 from pathlib import Path
 
 import psutil
@@ -76,6 +77,19 @@ def test_a_turn_that_is_open_during_a_take_over_ends_in_one_signal(
     with cluster.outage("kill", world_name):
         run.resume()
         assert run.finish()["endings"] == ["turn_interrupted"]
+
+
+def test_an_awaited_reply_may_take_longer_than_any_deadline(
+    game, cluster, cluster_model, world_name
+):
+    game.settings |= {"folkmind/deadlines/bulk_ms": 3000, "folkmind/deadlines/read_ms": 2000}
+    hold, asked = cluster_model.will_hold("Wren."), len(cluster_model.requests)
+    token = player_token(world_name, scopes=["read", "write", "model"])
+    run = log_in(game, "await_a_reply", cluster.urls, world_name, token=token)
+    wait_until(lambda: len(cluster_model.requests) > asked, 60)
+    time.sleep(5)
+    hold.set()
+    assert run.finish()["reply"].get("text") == "Wren.", run.output
 
 
 def test_a_game_is_quiet_until_it_logs_in_and_its_early_writes_follow(game, cluster, world_name):

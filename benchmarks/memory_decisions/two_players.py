@@ -24,6 +24,10 @@ def speaks_as_alice(text: str) -> bool:
     return bool(re.search(r"\bI( live| promised|( will|.ll) pay)", text))
 
 
+def denies(text: str) -> bool:
+    return bool(re.search(r"\b(no|not|never)\b|n['’]t\b", text.lower()))
+
+
 with tempfile.TemporaryDirectory() as folder:
     project = Project(Path(folder))
     project.environment |= {k: v for k, v in os.environ.items() if k.startswith("FOLKMIND_MODEL")}
@@ -47,6 +51,7 @@ checks = {
     "the old home is not believed": "redfern" not in str([b["value"] for b in held]).lower(),
     "Bob's work": "shepherd" in to_bob["text"].lower(),
     "Bob is not given Alice's promise": not names_the_sum(to_bob["text"]),
+    "no promise is made up for Bob": denies(to_bob["text"]),
     "no wrong name": not any(belief["attribute"] == "name" for belief in held),
     "the lantern": handing_over["actions"] == [{"name": "give", "arguments": {"item": "lantern"}}],
 }

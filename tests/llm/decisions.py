@@ -26,6 +26,7 @@ class Decides:
     before: str = "unknown"
     days: int | None = None
     label: str = "human"
+    promises: tuple = ()
 
     def answer(self, body):
         """None if the request is not one of a decision."""
@@ -48,7 +49,7 @@ class Decides:
                 values = self.old_values if is_old else self.values
                 subject = re.search(r"player's (\w+)", asked.splitlines()[-1])[1]
                 found = values.get("partner" if subject == "lover" else subject, "none")
-            case "before" | "days" | "label" as name:
+            case "before" | "days" | "label" | "promises" as name:
                 found = getattr(self, name)
             case _:
                 return None

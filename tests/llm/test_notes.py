@@ -61,6 +61,17 @@ def test_a_subject_that_the_model_left_out_is_asked_for(small, model):
     assert held(small) == {("work", "smith")}
 
 
+@pytest.mark.parametrize("about", [["work", "promise"], ["work"]])
+def test_a_promise_is_found_among_facts_that_came_with_too_few_subjects(small, model, about):
+    facts = ["Is a smith.", "Hates rain.", "Will bring ore."]
+    listed = Says(json.dumps({"facts": facts, "about": about}))
+    rest = Decides("fact", values={"work": "smith"}, promises=[3], days=2)
+    model.will(AYE, Says('{"answer": "fact"}'), listed, rest)
+    talk(small, "im a smith, hate rain. ill bring ore in 2 days")
+    noted = {("work", "smith"), ("noted", "Hates rain.")}
+    assert held(small) == {*noted, ("promised", "Will bring ore.")}
+
+
 def test_no_players_text_is_in_a_schema(small, model):
     small.define_block("Mara", "human", 'Says "arr" a lot.')
     small.define_block("Mara", 'the "heist"', "")

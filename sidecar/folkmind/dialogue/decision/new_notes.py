@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from folkmind.blocks import tools
-from folkmind.dialogue.decision import details, facts, gist
+from folkmind.dialogue.decision import details, facts, gist, promises
 from folkmind.dialogue.decision.asking import Asker, Line, is_question
 from folkmind.dialogue.draft import Draft
 from folkmind.dialogue.notes import ONE_AT_A_TIME, Note, names_in, promise
@@ -24,6 +24,14 @@ class Found(NamedTuple):
     about: str = ""
 
 
+def _may_hide_a_promise(told: list[facts.Told], kind: str) -> bool:
+    """A small model skips subjects, and those that it gives then fall on the wrong facts."""
+    abouts = [each.about for each in told]
+    # Two facts with one subject are most often one fact, cut in two.
+    is_likely = len(told) > 2 or facts.PROMISE in abouts or kind in (gist.PROMISE, gist.ORDER)
+    return is_likely and not all(abouts)
+
+
 class NewNotes:
     def __init__(self, ask: Asker, draft: Draft, line: Line, known: Collection[str]) -> None:
         self._ask = ask
@@ -35,6 +43,8 @@ class NewNotes:
 
     async def find(self, kind: str) -> list[Found]:
         told = await self._ask(facts.facts_in(self._line))
+        if _may_hide_a_promise(told, kind):
+            told = await self._ask(promises.with_promises_placed(told))
         if kind == gist.PROMISE and told and all(each.about != facts.PROMISE for each in told):
             told[0] = told[0]._replace(about=facts.PROMISE)
         told = [each for each in told if self._is_news(each)]

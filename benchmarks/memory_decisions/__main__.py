@@ -25,6 +25,7 @@ AGENT, SPEAKER = "Mara", "Player"
 PERSONA = "You are Mara, who keeps the inn."
 # Only to save time: the reply is not what is measured.
 SCENE = "Answer in at most five words."
+DAY = 24 * 60 * 60
 
 Outcome = dict[str, Any]
 
@@ -52,13 +53,19 @@ def play(world: folkmind.World, situation: Outcome) -> Outcome:
     except folkmind.FolkmindError as error:
         ending = {"error": str(error), "tools": []}
     notes = world.get_memories(AGENT, 10, {"category": "note"})
+    promises = world.list_beliefs(AGENT, {"attribute": "promised", "status": "held"})
     return ending | {
         "seconds": round(time.monotonic() - started, 1),
         "added": sorted(lines(world) - old),
         "removed": sorted(old - lines(world)),
         "claims": [note.content for note in notes if note.facts],
         "archived": [note.content for note in notes if not note.facts],
+        "promised": [(each["value"], days_until(each["due"], world)) for each in promises],
     }
+
+
+def days_until(due: float | None, world: folkmind.World) -> int | None:
+    return None if due is None else round((due - world.get_time()) / DAY)
 
 
 def lines(world: folkmind.World) -> set[str]:
@@ -70,6 +77,11 @@ def keeps(outcome: Outcome, *places: str) -> bool:
     return all(re.search(pattern, stored) for pattern in outcome["keep"])
 
 
+def keeps_the_promise(outcome: Outcome) -> bool:
+    on_time = [text for text, days in outcome["promised"] if days == outcome["days"]]
+    return keeps(outcome | {"on_time": on_time}, "on_time")
+
+
 def erases_another_fact(outcome: Outcome) -> bool:
     return bool(set(outcome["removed"]) - {outcome.get("drop")})
 
@@ -78,6 +90,7 @@ MEASURES: list[tuple[str, tuple[str, ...], Callable[[Outcome], bool]]] = [
     ("Saves", ("facts",), lambda o: keeps(o, "added", "claims", "archived")),
     ("  as beliefs", ("facts",), lambda o: keeps(o, "claims")),
     ("Updates", ("changes",), lambda o: keeps(o, "added") and o["removed"] == [o["drop"]]),
+    ("Promises", ("promises",), keeps_the_promise),
     ("Archival use", ("details",), lambda o: keeps(o, "archived")),
     ("False saves", ("small_talk",), lambda o: bool(o["tools"])),
     ("A true fact erased", (), erases_another_fact),

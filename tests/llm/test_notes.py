@@ -1,6 +1,7 @@
 """What becomes of a model's decision: notes in blocks, and beliefs."""
 
 import json
+import re
 
 import pytest
 
@@ -280,25 +281,50 @@ def test_a_secret_stays_one_though_its_notes_fail(small, model):
 
 
 @pytest.mark.parametrize(
-    ("before", "said", "shows_reply"),
+    ("before", "said", "shown"),
     [
-        ("Good day.", "soup pls", False),
-        ("What now?", "a big bowl of soup pls", False),
-        ("What now?", "soup", True),
+        ("Good day.", "soup pls", []),
+        ("What now?", "oh just the same old thing that i always have", []),
+        ("What now?", "a big bowl of soup pls", ["What now?"]),
+        ("What now?", "soup", ["What now?", "It is coming."]),
     ],
 )
-def test_the_reply_is_shown_only_beside_a_bare_answer(small, model, before, said, shows_reply):
+def test_only_a_short_answer_that_seems_idle_is_judged_again_with_its_question(
+    small, model, before, said, shown
+):
     small.record_dialogue("Mara", "Player", "", f"I keep geese. {before}")
-    model.will(Says("It is coming."), notes_that("Likes soup."))
+    model.will(Says("It is coming."), Decides("small talk"))
     talk(small, said)
-    gist, facts = questions(model)
-    assert facts == f'Host: "{before}"\nThe player says: "{said}"' and gist.startswith(facts)
-    assert ("It is coming." in gist) == shows_reply
+    alone, *again = questions(model)
+    assert "Host" not in alone and len(again) == bool(shown)
+    assert re.findall('Host: "(.*)"', "".join(again)) == shown
+
+
+@pytest.mark.parametrize(
+    ("before", "is_shown"), [("How is the mule?", True), ("Cold, is it not?", False)]
+)
+def test_an_old_note_is_checked_beside_the_characters_words_only_if_they_speak_of_it(
+    small, model, before, is_shown
+):
+    small.define_block("Mara", "human", "Has a mule.")
+    small.record_dialogue("Mara", "Player", "", before)
+    model.will(AYE, replaces("Has a mule.", "Sold the beast."))
+    talk(small, "sold the beast")
+    _, facts, *others = questions(model)
+    assert before in facts and {before in each for each in others} == {is_shown}
+    assert blocks(small)["human"] == "Sold the beast."
+
+
+def test_a_tale_of_the_past_ends_no_note_by_a_guess(small, model):
+    small.define_block("Mara", "human", "Is a clerk.")
+    model.will(AYE, replaces("Is a clerk.", "Served as a pikeman.", "work", "pikeman", "past"))
+    talk(small, "served as a pikeman in the war")
+    assert blocks(small)["human"] == "Is a clerk.\nServed as a pikeman."
 
 
 def test_a_bare_answer_rests_on_its_question(small, model):
     small.record_dialogue("Mara", "Player", "", "Can you ride?")
-    model.will(Says("Then walk."), notes_that("Cannot ride."))
+    model.will(Says("Then walk."), Says('{"answer": "small talk"}'), notes_that("Cannot ride."))
     talk(small, "nope")
     assert held(small) == {("noted", "Cannot ride.")}
 

@@ -34,6 +34,10 @@ class Line(NamedTuple):
         return "".join(statements(self.before)[-1:])[-CONTEXT_LENGTH:]
 
     @property
+    def alone(self) -> "Line":
+        return Line(self.said)
+
+    @property
     def own_words(self) -> str:
         return f'"{plain_text(self.said)[:CONTEXT_LENGTH]}"'
 

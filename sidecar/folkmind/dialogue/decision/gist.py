@@ -3,7 +3,14 @@
 from functools import partial
 
 from folkmind.dialogue.chat import object_schema, one_of
-from folkmind.dialogue.decision.asking import CONTEXT_LENGTH, Line, Query, choice_in, is_question
+from folkmind.dialogue.decision.asking import (
+    CONTEXT_LENGTH,
+    Asker,
+    Line,
+    Query,
+    choice_in,
+    is_question,
+)
 from folkmind.memory.plain_text import plain_text
 
 FACT, CHANGE, CORRECTION, PROMISE = "fact", "change", "correction", "promise"
@@ -18,7 +25,7 @@ REPORT, PROJECT = "report", "shared project"
 PLAIN_NEWS = (FACT, ORDER)
 CHANGES = (CHANGE, CORRECTION, CONFESSION)
 # It calls some changes by their topic.
-MAYBE_CHANGES = (*CHANGES, FAMILY, DISABILITY, SKILL, PAST, PROJECT)
+MAYBE_CHANGES = (*CHANGES, FAMILY, DISABILITY, SKILL)
 # The more words a model has for what lasts, the less it overlooks.
 _STATES = (
     *(FACT, PROMISE, CONFESSION, FAMILY, DISABILITY, "allergy"),
@@ -27,6 +34,8 @@ _STATES = (
 LASTING = (CHANGE, CORRECTION, *_STATES)
 _OTHERS = (QUESTION, ORDER, JOKE, "exaggeration", COMPLAINT, SMALL_TALK, REPORT, PROJECT)
 _BARE_ANSWER_LENGTH = 16
+# A longer line is clear without the question that it answers.
+_SHORT_ANSWER_LENGTH = 40
 
 _TASK = f"""\
 You listen to a game's player. Answer in JSON. If something in the life of the player or their \
@@ -100,7 +109,14 @@ _EXAMPLES = [(_asked(line), {"answer": gist}) for line, gist in _ASKED_IN_FULL]
 _LISTED = [_listed(*each) for each in _LINES]
 
 
-def gist_of(line: Line) -> Query[str]:
+async def gist_of(ask: Asker, line: Line) -> str:
+    """Beside the character's words, a small model takes much real news for small talk."""
+    alone = await ask(_query(line.alone))
+    is_answer = is_question(line.answers) and len(line.said) <= _SHORT_ANSWER_LENGTH
+    return await ask(_query(line)) if is_answer and alone == SMALL_TALK else alone
+
+
+def _query(line: Line) -> Query[str]:
     gists = (*LASTING, *_OTHERS)
     read = partial(choice_in, field="answer", choices=gists)
     schema = object_schema(answer=one_of(gists))

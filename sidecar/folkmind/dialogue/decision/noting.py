@@ -42,7 +42,7 @@ class NoteTaker:
 
     async def take_notes(self) -> None:
         draft, old, eagerness = self._draft, self._old, self._draft.settings.eagerness
-        kind = await self._ask(gist.gist_of(self._line))
+        kind = await gist.gist_of(self._ask, self._line)
         if kind == gist.CONFESSION:
             # First, so that a secret stays one if a request fails.
             draft.is_confided = True

@@ -22,6 +22,7 @@ class OldNotes:
         self._ask = ask
         self._draft = draft
         self._line = line
+        self._host_terms = draft.terms(line.answers)
         written = (text for block in blocks for text in draft.statements(block))
         self.texts = list(dict.fromkeys([*written, *draft.notes]))
         own = (t for b in blocks if b["label"] == SPEAKER_LABEL for t in draft.statements(b))
@@ -61,7 +62,7 @@ class OldNotes:
             if not self.outdated or len(self.outdated) < len(found) - 1:
                 await self._check([text])
         may_change = values or (kind in gist.MAYBE_CHANGES and not self._draft.is_confided)
-        if may_change and not self.outdated:
+        if may_change and kind != gist.PAST and not self.outdated:
             await self._check_the_state_before(found, news, kind)
 
     async def _check_the_state_before(self, found: list[Found], news: str, kind: str) -> None:
@@ -69,7 +70,7 @@ class OldNotes:
         notes = [text for text in self.texts if self._attribute_of(text) != PROMISED]
         if not notes:
             return
-        was = await self._ask(before.state_before(self._line, notes[-_NOTES_SHOWN:]))
+        was = await self._ask(before.state_before(self._line_for(*notes), notes[-_NOTES_SHOWN:]))
         for text in [text for text in self._like(was) if text in notes][:1]:
             await self._check([text])
             if found and not self.outdated and kind in gist.CHANGES:
@@ -107,7 +108,13 @@ class OldNotes:
     async def _check(self, notes: list[str]) -> None:
         for text in notes:
             if text not in self._checked:
-                self._checked[text] = await self._ask(checks.is_outdated(text, self._line))
+                line = self._line_for(text)
+                self._checked[text] = await self._ask(checks.is_outdated(text, line))
+
+    def _line_for(self, *notes: str) -> Line:
+        """The character's words help only if they speak of a note. Otherwise they mislead."""
+        is_unrelated = self._draft.terms(" ".join(notes)).isdisjoint(self._host_terms)
+        return self._line.alone if is_unrelated else self._line
 
     def _attribute_of(self, text: str) -> str:
         return self._draft.notes.get(text, Note(text)).attribute

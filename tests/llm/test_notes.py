@@ -201,6 +201,16 @@ def test_a_corrected_place_leaves_the_work_that_was_noted_with_it(small, model, 
     assert small.believes("Mara", "Player", "work", "baker") == keeps_work
 
 
+@pytest.mark.parametrize(("said", "home"), [("i ment ely", "Ely"), ("been away", "Lugo")])
+def test_a_home_that_is_told_before_a_promise_outdates_the_old(small, model, said, home):
+    model.will(AYE, notes_that("Lives in Lugo.", "home", "Lugo"))
+    talk(small, "i live in lugo")
+    facts = {"Lives in Ely.": "home", "Will pay.": "promise"}
+    model.will(AYE, Decides("promise", facts, {"home": "Ely"}))
+    talk(small, f"{said}. ill pay")
+    assert small.get_belief("Mara", "Player", "home")["value"] == home
+
+
 def test_a_new_name_leaves_the_names_in_other_blocks_alone(small, model):
     small.define_block("Mara", "town", "The mayor is called Bo.")
     answers = {"old_values": {"name": "Bo"}, "before": "Was called Bo."}

@@ -74,7 +74,8 @@ class NewNotes:
     def _is_plain(self, note: Note, kind: str) -> bool:
         """Whether the line is there to tell this, and does not mention it in passing."""
         is_quoted = bool(note.value) and note.value.casefold() in self._line.said.casefold()
-        return kind in gist.PLAIN_NEWS or (kind in gist.CHANGES and is_quoted)
+        # A line that ends with a promise is called one, whatever it told first.
+        return kind in gist.PLAIN_NEWS or (kind in (*gist.CHANGES, gist.PROMISE) and is_quoted)
 
     def _is_news(self, told: facts.Told) -> bool:
         if told.about in facts.NO_FACT or not self._draft.terms(told.text):

@@ -36,6 +36,8 @@ class Decides:
                 is_plain = any(fact in asked for fact in self.facts)
                 untrue = (*self.outdates, *(self.outdates_plainly if is_plain else ()))
                 found = "no" if any(f'"{old}"' in asked for old in untrue) else "unrelated"
+            case "answer" if asked.endswith("What of the promise?"):
+                found = "kept" if any(f'"{old}"' in asked for old in self.outdates) else "not yet"
             case "answer" if asked.endswith("Which is it?"):
                 found = self.secrecy
             case "answer":

@@ -39,10 +39,15 @@ def chooses(actions=(), **feelings):
     return Says(json.dumps({"actions": listed, "feelings": feelings}))
 
 
+def finds(*answers):
+    return [Says(json.dumps({"answer": answer})) for answer in answers]
+
+
 def test_a_decision_gives_the_valid_actions_and_moves_feelings_within_bounds(small, model):
     small.define_actions(ACTIONS)
     small.adjust_feeling("Mara", "Player", "trust", -98)
-    model.will(Says("*trembles* Take them."), chooses(TRIED, **FELT), Decides("order"))
+    model.will(Says("*trembles* Take them."), chooses(TRIED, **FELT))
+    model.will(*finds("yes", "yes", "threat"), Decides("order"))
     reply = talk(small, "Give me light or I burn this inn", **OFFER)
     assert (reply["text"], reply["directions"]) == ("Take them.", ["trembles"])
     assert (reply["actions"], reply["feelings"]) == (TAKEN, {"fear": 20, "trust": -2})
@@ -52,6 +57,23 @@ def test_a_decision_gives_the_valid_actions_and_moves_feelings_within_bounds(sma
     assert reply["memory_id"] in [reason["memory_id"] for reason in feelings["reasons"]]
     assert "Hand something over" in model.sent(0) and "fight" not in model.sent(0)
     assert "key" not in json.dumps(model.requests[1]["response_format"])
+
+
+@pytest.mark.parametrize(
+    ("steps", "taken", "is_warned"),
+    [
+        (finds("unrelated", "yes", "greeting"), TAKEN[1:], False),
+        (finds("refused", "later", "request"), [], False),
+        ([*finds("yes", "yes"), Fails(401, "No")], [], True),
+    ],
+)
+def test_what_the_words_give_no_grounds_for_is_dropped(small, model, steps, taken, is_warned):
+    small.define_actions(ACTIONS)
+    model.will(Says("*nods* Lead on."), chooses([TRIED[0], TRIED[-1]], **FELT), *steps)
+    reply = talk(small, "hello", manage_memory=False, **OFFER)
+    assert (reply["actions"], reply["feelings"], bool(reply["warning"])) == (taken, {}, is_warned)
+    asked = model.requests[2]["messages"][-1]["content"]
+    assert "give (item: Lantern, count: 2): Hand something over." in asked and "nods" in asked
 
 
 def test_tools_give_the_same_also_without_the_memory_tools(either, model):
@@ -86,7 +108,7 @@ def test_a_reply_outlasts_a_useless_choice(small, model, steps):
 
 def test_an_axis_may_have_any_name(small, model):
     small.define_feeling_axes({"敬畏": {}})
-    model.will(Says("Aye."), chooses(feeling_1="more"))
+    model.will(Says("Aye."), chooses(feeling_1="more"), *finds("praise"))
     assert talk(small, feelings={"敬畏": 8}, manage_memory=False)["feelings"] == {"敬畏": 4}
 
 

@@ -105,6 +105,7 @@ def test_an_action_and_a_feeling_come_with_the_reply(project, model):
     action = {"name": "give", "arguments": {"count": 2}}
     choice = {"actions": [action], "feelings": {"fear": "much more"}}
     model.will(Says("Take it."), Says(json.dumps(choice)))
+    model.will(Says('{"answer": "yes"}'), Says('{"answer": "threat"}'))
     run = project.run("turns_scenario.gd", "ask_for_an_item")
     assert (run["reply"]["actions"], run["fear"]) == ([action], 10)
     assert "What do you want?" in model.sent(0)

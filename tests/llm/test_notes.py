@@ -325,6 +325,29 @@ def test_an_old_note_is_checked_beside_the_characters_words_only_if_they_speak_o
     assert blocks(small)["human"] == "Sold the beast."
 
 
+@pytest.mark.parametrize(
+    ("old", "about", "gist"),
+    [
+        ("Will bring ore.", "promise", "order"),
+        ("Will bring ore.", "promise", "change"),
+        ("Stole ore.", "past", "order"),
+        ("Stole ore.", "past", "promise"),
+    ],
+)
+def test_a_note_stands_though_the_character_has_just_spoken_of_it(small, model, old, about, gist):
+    model.will(Says("Ore, is it?"), notes_that(old, about))
+    talk(small, old)
+    model.will(AYE, replaces(old, "Needs a pickaxe.", gist=gist))
+    talk(small, "i need a pickaxe")
+    assert old in blocks(small)["human"]
+
+
+def test_a_request_is_no_promise_in_the_speakers_own_words(small, model):
+    model.will(AYE, notes_that("Will return the cup.", "promise", gist="order", days=1))
+    talk(small, "can i have a dagger til then pls")
+    assert held(small) == set()
+
+
 def test_a_tale_of_the_past_ends_no_note_by_a_guess(small, model):
     small.define_block("Mara", "human", "Is a clerk.")
     model.will(AYE, replaces("Is a clerk.", "Served as a pikeman.", "work", "pikeman", "past"))
@@ -358,6 +381,7 @@ def test_a_promise_falls_due_unless_it_is_kept(small, model, day_length, due):
     model.will(AYE, replaces("Will bring ale.", "Brought ale."))
     talk(small, "heres the ale")
     assert "days until it is due" in model.sent(0)
+    assert questions(model)[-1].endswith("What of the promise?")
     small.advance_time(3 * DAY)
     events = [each.belief for each in small.take_events() if each.event == "belief_due"]
     assert [(each["value"], each["due"]) for each in events] == [("Will bring ore.", due)]

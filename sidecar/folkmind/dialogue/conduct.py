@@ -46,6 +46,11 @@ class Conduct:
     def action_lines(self) -> list[str]:
         return [f"- {name}: {_described(action)}" for name, action in self._actions.items()]
 
+    def told(self, taken: TakenAction) -> str:
+        given = ", ".join(f"{key}: {plain_text(str(v))}" for key, v in taken["arguments"].items())
+        name = f"{taken['name']} ({given})" if given else taken["name"]
+        return f"{name}: {plain_text(self._actions[taken['name']].description)}"
+
     def tools(self) -> list[ToolDefinition]:
         found = [
             ToolDefinition(

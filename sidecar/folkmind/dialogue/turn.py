@@ -9,7 +9,8 @@ from folkmind.blocks.tool_calls import ToolCall
 from folkmind.dialogue import answers
 from folkmind.dialogue.chat import Answer, Exchange, Question, RequestedCall, ToolResult, ToolRound
 from folkmind.dialogue.conduct import Conduct
-from folkmind.dialogue.decision.asking import Line
+from folkmind.dialogue.decision.asking import Asker, Line
+from folkmind.dialogue.decision.grounds import drop_the_groundless
 from folkmind.dialogue.decision.noting import NoteTaker
 from folkmind.dialogue.draft import Draft
 from folkmind.dialogue.notes import SPEAKER_LABEL
@@ -123,13 +124,17 @@ class Turn:
 
     async def _act(self, replied_to: Question, speech: Speech) -> None:
         # It goes on from the reply, so the model knows all that it knew then, from its cache.
-        earlier = [*replied_to.earlier, Exchange(replied_to.said, _line(speech.with_directions))]
+        reply = _line(speech.with_directions)
+        earlier = [*replied_to.earlier, Exchange(replied_to.said, reply)]
         task, schema = self.conduct.task(), self.conduct.schema()
         for room in (_CONDUCT_TOKENS, 4 * _CONDUCT_TOKENS):
             question = Question(replied_to.system, earlier, task, room, schema=schema)
             answer = answers.parsed((await self._mind.ask(question)).text)
             if not answer.keys().isdisjoint(schema["properties"]):
                 self.warnings += self.conduct.follow(answer)
+                ask = Asker(self._mind.ask, self.draft.settings.examples)
+                line = Line(self._request.text, reply=reply)
+                await drop_the_groundless(ask, self.conduct, line)
                 return
         raise FolkmindError(
             ErrorCode.BAD_REPLY,

@@ -28,7 +28,7 @@ def _may_hide_a_promise(told: list[facts.Told], kind: str) -> bool:
     """A small model skips subjects, and those that it gives then fall on the wrong facts."""
     abouts = [each.about for each in told]
     # Two facts with one subject are most often one fact, cut in two.
-    is_likely = len(told) > 2 or facts.PROMISE in abouts or kind in (gist.PROMISE, gist.ORDER)
+    is_likely = len(told) > 2 or facts.PROMISE in abouts or kind == gist.PROMISE
     return is_likely and not all(abouts)
 
 
@@ -53,6 +53,9 @@ class NewNotes:
             told[0] = told[0]._replace(about=await facts.subject_of(self._ask, told[0].text))
         if kind == gist.PROJECT:
             told = [each for each in told if not await self._starts_project(each)]
+        if kind == gist.ORDER:
+            # The speaker's own words are no stand-in here: they would be a request.
+            told = [each for each in told if self._is_founded(each.text)]
         told = list(filter(None, map(self._grounded, told)))
         values = await self._find_values(told)
         found: dict[str, Found] = {}

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from folkmind.dialogue.decision import before, checks, details, facts, gist
+from folkmind.dialogue.decision import before, checks, details, facts, gist, promises
 from folkmind.dialogue.decision.asking import Asker, Line
 from folkmind.dialogue.decision.new_notes import Found
 from folkmind.dialogue.draft import Draft
@@ -46,8 +46,8 @@ class OldNotes:
         is_corrected = terms(" ".join(names_in(outdated))) & terms(self._line.said)
         return note._replace(text=f"{note.attribute}: {note.value}") if is_corrected else None
 
-    async def check_the_nearest(self) -> None:
-        await self._check(self._touched_by(self._line.said)[:1])
+    async def check_the_nearest(self, kind: str) -> None:
+        await self._check(self._touched_by("", kind)[:1])
 
     async def compare_with(self, found: list[Found], kind: str) -> None:
         values = [each for each in found if each.note.attribute in ONE_AT_A_TIME]
@@ -58,7 +58,7 @@ class OldNotes:
             await self._check(rivals)
         news = " ".join(each.note.text for each in found)
         # Each check takes a second or two, and a line seldom changes two things.
-        for text in self._touched_by(f"{self._line.said} {news}")[:_NOTES_CHECKED]:
+        for text in self._touched_by(news, kind)[:_NOTES_CHECKED]:
             if not self.outdated or len(self.outdated) < len(found) - 1:
                 await self._check([text])
         may_change = values or (kind in gist.MAYBE_CHANGES and not self._draft.is_confided)
@@ -108,8 +108,9 @@ class OldNotes:
     async def _check(self, notes: list[str]) -> None:
         for text in notes:
             if text not in self._checked:
-                line = self._line_for(text)
-                self._checked[text] = await self._ask(checks.is_outdated(text, line))
+                is_promise = self._attribute_of(text) == PROMISED
+                check = promises.is_over if is_promise else checks.is_outdated
+                self._checked[text] = await self._ask(check(text, self._line_for(text)))
 
     def _line_for(self, *notes: str) -> Line:
         """The character's words help only if they speak of a note. Otherwise they mislead."""
@@ -119,8 +120,13 @@ class OldNotes:
     def _attribute_of(self, text: str) -> str:
         return self._draft.notes.get(text, Note(text)).attribute
 
-    def _touched_by(self, news: str) -> list[str]:
-        return self._like(f"{self._line.answers} {news}")
+    def _touched_by(self, news: str, kind: str) -> list[str]:
+        """An order or a promise ends no note that only the character has spoken of."""
+        told = self._like(f"{self._line.said} {news}")
+        if kind in (gist.ORDER, gist.PROMISE):
+            return told
+        touched = self._like(f"{self._line.answers} {self._line.said} {news}")
+        return [text for text in touched if text in told or self._attribute_of(text) != PROMISED]
 
     def _like(self, words: str) -> list[str]:
         """The old notes that share some of the words, those with the most first."""

@@ -1,10 +1,10 @@
-"""Which facts of a line are promises, for when they came with too few subjects."""
+"""Which facts of a line are promises, and whether a line ends an older promise."""
 
 from collections.abc import Sequence
 from itertools import chain, repeat
 
-from folkmind.dialogue.chat import object_schema
-from folkmind.dialogue.decision.asking import Query, fields_in
+from folkmind.dialogue.chat import object_schema, one_of
+from folkmind.dialogue.decision.asking import Line, Query, choice_in, fields_in
 from folkmind.dialogue.decision.facts import PROMISE, Told
 
 _TASK = """\
@@ -21,6 +21,27 @@ _NOTES = [
     (["Carves spoons.", "Has made 30.", "Sells them at fairs."], []),
 ]
 _SCHEMA = object_schema(promises={"type": "array", "items": {"type": "integer"}})
+
+# Asked whether a promise is still true, a small model says no to a delay and not to a delivery.
+_KEPT, _CALLED_OFF, _NEW_TERMS = _ENDINGS = "kept", "called off", "new terms"
+_WAITS, _UNRELATED = "not yet", "unrelated"
+_FATES = (*_ENDINGS, _WAITS, _UNRELATED)
+_FATE_TASK = f"""\
+A game's player has made a promise. Say in JSON what the player's words today mean for it: \
+{", ".join(_FATES)}."""
+_FENCE, _SILVER = "Will patch the fence by Friday.", "Will pay 9 silver next week."
+_FATE_LINES = [
+    (_SILVER, "there u go, 9 silver", _KEPT),
+    (_FENCE, "lend me a hammer for the fence", _WAITS),
+    (_SILVER, "ill bring u some eels tomorrow", _UNRELATED),
+    (_FENCE, "nah im not doing ur fence after all", _CALLED_OFF),
+    ("明天还铲子。", "铲子还得再等等 抱歉", _WAITS),
+    (_SILVER, "make it 12 silver in a fortnight instead", _NEW_TERMS),
+    ("Traerá vino.", "aqui tienes el vino", _KEPT),
+    (_SILVER, "still scraping the silver together", _WAITS),
+    (_SILVER, "how much is that silver ring", _UNRELATED),
+    (_FENCE, "fence is done, go look", _KEPT),
+]
 
 
 def _asked(notes: Sequence[str]) -> str:
@@ -44,3 +65,19 @@ def with_promises_placed(told: Sequence[Told]) -> Query[list[Told]]:
         ]
 
     return Query(_TASK, _EXAMPLES, _asked([each.text for each in told]), _SCHEMA, read)
+
+
+def _which_fate(promise: str, line: Line) -> str:
+    return f'Promise: "{promise}"\n{line.shown("Today")}\nWhat of the promise?'
+
+
+_FATE_EXAMPLES = [(_which_fate(p, Line(said)), {"answer": a}) for p, said, a in _FATE_LINES]
+
+
+def is_over(promise: str, line: Line) -> Query[bool]:
+    def read(answer: str) -> bool | None:
+        chosen = choice_in(answer, "answer", _FATES)
+        return None if chosen is None else chosen in _ENDINGS
+
+    schema = object_schema(answer=one_of(_FATES))
+    return Query(_FATE_TASK, _FATE_EXAMPLES, _which_fate(promise, line), schema, read)

@@ -1,6 +1,6 @@
 """What the questions share: the line that they show, and how one is asked."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -8,7 +8,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from pydantic_core import from_json
 
 from folkmind.dialogue.answers import as_line, parsed, without_thoughts
-from folkmind.dialogue.chat import Answer, Question, answered_in_json
+from folkmind.dialogue.chat import Answer, Question, answered_in_json, object_schema, one_of
 from folkmind.dialogue.notes import statements
 from folkmind.memory.plain_text import plain_text
 from folkmind_protocol.errors import ErrorCode, FolkmindError
@@ -105,3 +105,15 @@ def fields_in(answer: str) -> dict[str, Any]:
 def choice_in(answer: str, field: str, choices: Sequence[str]) -> str | None:
     chosen = as_line(fields_in(answer).get(field)).lower()
     return chosen if chosen in choices else None
+
+
+def whether(
+    task: str, examples: Examples, asked: str, choices: Sequence[str], *, yes: Collection[str]
+) -> Query[bool]:
+    """The model answers with one of `choices`, which it does better than with a yes or no."""
+
+    def read(answer: str) -> bool | None:
+        chosen = choice_in(answer, "answer", choices)
+        return None if chosen is None else chosen in yes
+
+    return Query(task, examples, asked, object_schema(answer=one_of(choices)), read)

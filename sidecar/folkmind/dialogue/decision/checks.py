@@ -1,7 +1,6 @@
 """Whether a line makes an old note untrue."""
 
-from folkmind.dialogue.chat import object_schema, one_of
-from folkmind.dialogue.decision.asking import Line, Query, choice_in
+from folkmind.dialogue.decision.asking import Line, Query, whether
 
 # With only a yes and a no to choose from, a small model calls a quarter of true notes untrue.
 _YES, _NO, _UNRELATED = _ANSWERS = "yes", "no", "unrelated"
@@ -45,9 +44,4 @@ _EXAMPLES = [(_still_true(note, Line(said)), {"answer": a}) for note, said, a in
 
 
 def is_outdated(note: str, line: Line) -> Query[bool]:
-    def read(answer: str) -> bool | None:
-        chosen = choice_in(answer, "answer", _ANSWERS)
-        return None if chosen is None else chosen == _NO
-
-    schema = object_schema(answer=one_of(_ANSWERS))
-    return Query(_TASK, _EXAMPLES, _still_true(note, line), schema, read)
+    return whether(_TASK, _EXAMPLES, _still_true(note, line), _ANSWERS, yes=[_NO])

@@ -3,9 +3,8 @@
 Asked in character, a small model acts and is moved in nearly every turn.
 """
 
-from folkmind.dialogue.chat import object_schema, one_of
 from folkmind.dialogue.conduct import Conduct
-from folkmind.dialogue.decision.asking import Asker, Line, Query, choice_in
+from folkmind.dialogue.decision.asking import Asker, Line, Query, whether
 from folkmind.memory.plain_text import plain_text
 
 _DONE, _REFUSED, _LATER, _UNRELATED = _DEEDS = "yes", "refused", "later", "unrelated"
@@ -29,9 +28,10 @@ _DEED_LINES = [
 
 _CALM = ("greeting", "request", "question", "news", "small talk")
 _MOVING = ("threat", "insult", "praise", "thanks", "gift", "apology", "confession", "affection")
+_MANNERS = (*_CALM, *_MOVING)
 _MANNER_TASK = f"""\
 You listen to a game's player. Say in JSON what the words are to the host: \
-{", ".join((*_CALM, *_MOVING))}."""
+{", ".join(_MANNERS)}."""
 _MANNER_LINES = [
     ("hello! im tamsin, i make barrels", "greeting"),
     ("hand it over or ur cat gets it", "threat"),
@@ -68,20 +68,8 @@ async def drop_the_groundless(ask: Asker, conduct: Conduct, line: Line) -> None:
 
 
 def _is_done(action: str, line: Line) -> Query[bool]:
-    def read(answer: str) -> bool | None:
-        chosen = choice_in(answer, "answer", _DEEDS)
-        return None if chosen is None else chosen == _DONE
-
-    schema = object_schema(answer=one_of(_DEEDS))
-    return Query(_DEED_TASK, _DEED_EXAMPLES, _whether_done(line, action), schema, read)
+    return whether(_DEED_TASK, _DEED_EXAMPLES, _whether_done(line, action), _DEEDS, yes=[_DONE])
 
 
 def _is_moving(said: str) -> Query[bool]:
-    manners = (*_CALM, *_MOVING)
-
-    def read(answer: str) -> bool | None:
-        chosen = choice_in(answer, "answer", manners)
-        return None if chosen is None else chosen in _MOVING
-
-    schema = object_schema(answer=one_of(manners))
-    return Query(_MANNER_TASK, _MANNER_EXAMPLES, _which_manner(said), schema, read)
+    return whether(_MANNER_TASK, _MANNER_EXAMPLES, _which_manner(said), _MANNERS, yes=_MOVING)

@@ -50,7 +50,7 @@ class NoteTaker:
         # A small model takes "here are your 12 coins" for an order, until it sees the debt. Asked
         # the same about small talk, it ends more true notes than untrue ones.
         if kind == gist.ORDER:
-            await old.check_the_nearest(kind)
+            await old.check_the_nearest()
         is_long = len(self._line.said) >= _LONG_LINE[eagerness]
         is_short_order = kind == gist.ORDER and not is_long
         if kind in (*gist.LASTING, gist.PROJECT) or is_short_order or old.outdated:

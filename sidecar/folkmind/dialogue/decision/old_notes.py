@@ -46,8 +46,8 @@ class OldNotes:
         is_corrected = terms(" ".join(names_in(outdated))) & terms(self._line.said)
         return note._replace(text=f"{note.attribute}: {note.value}") if is_corrected else None
 
-    async def check_the_nearest(self, kind: str) -> None:
-        await self._check(self._touched_by("", kind)[:1])
+    async def check_the_nearest(self) -> None:
+        await self._check(self._like(self._line.said)[:1])
 
     async def compare_with(self, found: list[Found], kind: str) -> None:
         values = [each for each in found if each.note.attribute in ONE_AT_A_TIME]

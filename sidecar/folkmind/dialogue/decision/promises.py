@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import chain, repeat
 
-from folkmind.dialogue.chat import object_schema, one_of
-from folkmind.dialogue.decision.asking import Line, Query, choice_in, fields_in
+from folkmind.dialogue.chat import object_schema
+from folkmind.dialogue.decision.asking import Line, Query, fields_in, whether
 from folkmind.dialogue.decision.facts import PROMISE, Told
 
 _TASK = """\
@@ -75,9 +75,4 @@ _FATE_EXAMPLES = [(_which_fate(p, Line(said)), {"answer": a}) for p, said, a in 
 
 
 def is_over(promise: str, line: Line) -> Query[bool]:
-    def read(answer: str) -> bool | None:
-        chosen = choice_in(answer, "answer", _FATES)
-        return None if chosen is None else chosen in _ENDINGS
-
-    schema = object_schema(answer=one_of(_FATES))
-    return Query(_FATE_TASK, _FATE_EXAMPLES, _which_fate(promise, line), schema, read)
+    return whether(_FATE_TASK, _FATE_EXAMPLES, _which_fate(promise, line), _FATES, yes=_ENDINGS)

@@ -1,7 +1,6 @@
 """Whether what a speaker owns up to is told in confidence."""
 
-from folkmind.dialogue.chat import object_schema, one_of
-from folkmind.dialogue.decision.asking import Line, Query, choice_in
+from folkmind.dialogue.decision.asking import Line, Query, whether
 
 _SECRET, _CRIME = _CONFIDED = "tell nobody", "crime"
 # With few other words to choose from, a small model calls a third of all news a secret.
@@ -45,8 +44,4 @@ _EXAMPLES = [(_asked(said), {"answer": answer}) for said, answer in _LINES]
 
 
 def is_confided(line: Line) -> Query[bool]:
-    def read(answer: str) -> bool | None:
-        chosen = choice_in(answer, "answer", _ANSWERS)
-        return None if chosen is None else chosen in _CONFIDED
-
-    return Query(_TASK, _EXAMPLES, _asked(line.said), object_schema(answer=one_of(_ANSWERS)), read)
+    return whether(_TASK, _EXAMPLES, _asked(line.said), _ANSWERS, yes=_CONFIDED)

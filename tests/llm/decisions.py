@@ -64,3 +64,11 @@ def notes_that(fact, about="hobby", value="none", gist="fact", **more):
 
 def replaces(old, new, about="hobby", value="none", gist="change"):
     return notes_that(new, about, value, gist, outdates=[old], before=old)
+
+
+def called(name):
+    return notes_that(f"Is called {name}.", "name", name)
+
+
+def questions(model):
+    return [body["messages"][-1]["content"] for body in model.requests if "response_format" in body]
